@@ -1,0 +1,116 @@
+import Type, { type Static } from "typebox";
+import { InvalidInput, parseStrictly } from "./parse.ts";
+import { Count, EdgeId, OneOf, OrNull, ProjectName, Uuid } from "./primitives.ts";
+
+export const TASK_QUEUE = "compaction";
+
+const Days = (description: string) => OrNull(Type.Integer({ minimum: 1, maximum: 1_000_000, description }));
+const Limit = (description: string) => Type.Integer({ minimum: 0, maximum: 2_000_000_000, description });
+
+/** Every field of `CompactionInput` but `project`. Defaults are in words, since one depends on another. */
+export const compactionOptions = {
+  dry_run: Type.Boolean({ description: "Plan only, and change nothing. Default: false." }),
+  tier: Type.Enum([1, 2], { type: "integer", description: "1: exact only; 2: exact and semantic. Default: 1." }),
+  stale_after_days: Days(
+    "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`.",
+  ),
+  keep_history: Type.Boolean({ description: "Merge only edges whose `t_invalid` is equal. Default: false." }),
+  similarity_threshold: OrNull(
+    Type.Number({
+      minimum: 0.5,
+      exclusiveMaximum: 1,
+      description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.",
+    }),
+  ),
+  scope: OneOf(["project", "same_nodes"], {
+    description: "`same_nodes` keeps only pairs that join the same two nodes. Default: `project`.",
+  }),
+  max_llm_calls: Limit("The most requests to Claude, retries included. 0 gives an estimate. Default: 1000."),
+  max_changes: OrNull(Limit("A real run that plans more fails before it changes anything. Default: no limit.")),
+  purge_after_days: Days("Also erase edges that this service soft-deleted longer ago. Default: never."),
+};
+
+const RunSettings = Type.Object({ project: ProjectName, ...compactionOptions });
+/** A `CompactionInput` with every default filled in. */
+export type RunSettings = Static<typeof RunSettings>;
+
+export const CompactionInput = Type.Object(
+  { project: ProjectName, ...Type.Partial(Type.Object(compactionOptions)).properties },
+  { title: "CompactionInput", additionalProperties: false, examples: [{ project: "acme", dry_run: true, tier: 2 }] },
+);
+export type CompactionInput = Static<typeof CompactionInput>;
+
+/** The one parser of a compaction's input: for the API, the workflow and schedules. Throws `InvalidInput`. */
+export function parseCompactionInput(value: unknown): RunSettings {
+  const input = parseStrictly(CompactionInput, value);
+  const { dry_run = false, tier = 1, keep_history = false, scope = "project", similarity_threshold = 0.9 } = input;
+  const { stale_after_days = keep_history ? null : 30, max_llm_calls = 1000 } = input;
+  const { project, max_changes = null, purge_after_days = null } = input;
+  if (similarity_threshold === null && scope !== "same_nodes") {
+    throw new InvalidInput("similarity_threshold", 'may be null only with scope "same_nodes"');
+  }
+  return {
+    project,
+    dry_run,
+    tier,
+    stale_after_days,
+    keep_history,
+    similarity_threshold,
+    scope,
+    max_llm_calls,
+    max_changes,
+    purge_after_days,
+  };
+}
+
+export const stageCounts = {
+  exact_deduped: Count("Edges merged into an identical one."),
+  stale_gc: Count("Edges erased because they ended long ago."),
+  semantic_merged: Count("Edges merged into one that says the same in other words."),
+};
+
+export const CompactionResult = Type.Object(
+  {
+    ...stageCounts,
+    audit_id: Uuid("The run's audit."),
+    duration: Type.Integer({ format: "int64", minimum: 0, description: "Milliseconds." }),
+  },
+  { title: "CompactionResult", description: "What a run changed; for a dry run, would change; for an undo, restored." },
+);
+export type CompactionResult = Static<typeof CompactionResult>;
+export type StageCounts = Pick<CompactionResult, keyof typeof stageCounts>;
+
+export const ApplyInput = Type.Object(
+  {
+    exclude_edge_ids: Type.Optional(
+      Type.Array(EdgeId, { maxItems: 100_000, description: "Leave out the changes that would drop these edges." }),
+    ),
+  },
+  { title: "ApplyInput", additionalProperties: false, examples: [{ exclude_edge_ids: ["edge-17"] }] },
+);
+export type ApplyInput = Static<typeof ApplyInput>;
+
+export const UndoInput = Type.Object(
+  {
+    edge_ids: Type.Optional(
+      Type.Array(EdgeId, {
+        minItems: 1,
+        maxItems: 100_000,
+        description: "Revert only the changes that dropped these edges. Default: the whole run.",
+      }),
+    ),
+    keep_apart: Type.Optional(
+      Type.Boolean({
+        description: "Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`.",
+      }),
+    ),
+  },
+  { title: "UndoInput", additionalProperties: false, examples: [{ edge_ids: ["edge-17"] }] },
+);
+export type UndoInput = Static<typeof UndoInput>;
+
+export const RunInput = Type.Object(
+  { ...RunSettings.properties, ...ApplyInput.properties, ...UndoInput.properties },
+  { title: "RunInput", description: "The input with its defaults. An apply or undo repeats that of its parent." },
+);
+export type RunInput = Static<typeof RunInput>;

@@ -1,0 +1,37 @@
+import Type, { type Static } from "typebox";
+import { OrNull, Time } from "./primitives.ts";
+
+const statement = {
+  source: Type.String(),
+  relation: Type.String(),
+  target: Type.String(),
+  fact: Type.String(),
+  t_valid: OrNull(Time({ description: "When the fact began to be true." })),
+  t_invalid: OrNull(Time({ description: "When it stopped; null while it is still true." })),
+};
+
+const Statement = Type.Object(statement);
+/** What an edge says: all that Claude is shown of it. */
+export type Statement = Static<typeof Statement>;
+
+export const EdgeSummary = Type.Object(
+  { id: Type.String(), ...statement, created_at: OrNull(Time({ description: "When it was recorded." })) },
+  { title: "EdgeSummary" },
+);
+export type EdgeSummary = Static<typeof EdgeSummary>;
+
+export const Edge = Type.Object(
+  {
+    ...EdgeSummary.properties,
+    embedding: OrNull(Type.Array(Type.Number())),
+    provenance: Type.Array(Type.String(), { description: "The episodes or documents that it came from." }),
+    attributes: Type.Record(Type.String(), Type.Unknown(), { description: "Carried, never interpreted." }),
+    deleted_at: OrNull(Time({ description: "Set by a soft delete; an edge without it is live." })),
+    merged_into: OrNull(Type.String({ description: "The edge that took this one in." })),
+  },
+  { title: "Edge" },
+);
+export type Edge = Static<typeof Edge>;
+
+/** An edge on its way in. A field that is absent keeps its stored value, or takes its default. */
+export type IncomingEdge = Pick<Edge, "source" | "target"> & Partial<Edge>;

@@ -1,0 +1,107 @@
+import Type, { type Static } from "typebox";
+import { EdgeSummary } from "./edge.ts";
+import { EdgeId, OneOf, OrNull, Time, Uuid } from "./primitives.ts";
+
+export const ChangeStage = OneOf(["exact", "stale", "semantic", "purge"], { title: "ChangeStage" });
+export type ChangeStage = Static<typeof ChangeStage>;
+
+export const ChangeState = OneOf(["planned", "applied", "skipped", "undone"], { title: "ChangeState" });
+export type ChangeState = Static<typeof ChangeState>;
+
+/** Why a change was not carried out, or not undone. */
+export type SkipReason =
+  | "edge_missing"
+  | "edge_deleted"
+  | "edge_changed"
+  | "survivor_missing"
+  | "survivor_deleted"
+  | "survivor_changed"
+  | "survivor_ended"
+  | "would_shorten"
+  | "match_also_differs"
+  | "no_longer_stale"
+  | "no_longer_deleted"
+  | "id_taken"
+  | "busy"
+  | "constraint"
+  | "would_cascade"
+  | "excluded"
+  | "decided_distinct";
+
+const Similarity = OrNull(Type.Number({ description: "The cosine of the two vectors." }));
+
+export const Change = Type.Object(
+  {
+    stage: ChangeStage,
+    edge_id: Type.String({ description: "The edge that is dropped." }),
+    survivor_id: OrNull(Type.String({ description: "The edge that takes it in; null for a hard delete." })),
+    state: ChangeState,
+    reason: OrNull(
+      Type.String({ description: "If skipped, a code such as `edge_changed`; else Claude's reason, if it gave one." }),
+    ),
+    similarity: Similarity,
+    edge: OrNull(EdgeSummary),
+    survivor: OrNull(EdgeSummary),
+  },
+  { title: "Change", description: "`edge` and `survivor` are as planned, and null after `undoable_until`." },
+);
+export type Change = Static<typeof Change>;
+
+export const Verdict = OneOf(["duplicate", "distinct", "conflict", "unsure"], { title: "Verdict" });
+export type Verdict = Static<typeof Verdict>;
+
+export const KeptReason = OneOf(
+  [
+    "would_shorten",
+    "separate_periods",
+    "different_nodes",
+    "different_numbers",
+    "decided_distinct",
+    "distinct",
+    "conflict",
+    "unsure",
+    "unverified",
+    "merged_elsewhere",
+    "not_tried",
+  ],
+  { title: "KeptReason" },
+);
+export type KeptReason = Static<typeof KeptReason>;
+
+const pair = {
+  stage: ChangeStage,
+  keep_id: Type.String({ description: "The newer edge." }),
+  drop_id: Type.String({ description: "The older edge." }),
+  reason: KeptReason,
+  explanation: OrNull(Type.String({ description: "Claude's reason, if it was asked." })),
+  similarity: Similarity,
+};
+
+export const KeptPair = Type.Object(
+  { ...pair, keep: OrNull(EdgeSummary), drop: OrNull(EdgeSummary) },
+  { title: "KeptPair", description: "`keep` and `drop` are as planned, and null after `undoable_until`." },
+);
+export type KeptPair = Static<typeof KeptPair>;
+
+export const Review = Type.Object(
+  { ...pair, keep: EdgeSummary, drop: EdgeSummary, compaction_id: Uuid("The last run that found the pair.") },
+  { title: "Review", description: "A pair that awaits a person." },
+);
+export type Review = Static<typeof Review>;
+
+export const DecisionInput = Type.Object(
+  {
+    keep_id: EdgeId,
+    drop_id: EdgeId,
+    verdict: OneOf(["duplicate", "distinct"], { description: "`duplicate`: `keep_id` says all that `drop_id` says." }),
+  },
+  {
+    title: "DecisionInput",
+    additionalProperties: false,
+    examples: [{ keep_id: "edge-42", drop_id: "edge-17", verdict: "distinct" }],
+  },
+);
+export type DecisionInput = Static<typeof DecisionInput>;
+
+export const Decision = Type.Object({ ...DecisionInput.properties, decided_at: Time() }, { title: "Decision" });
+export type Decision = Static<typeof Decision>;

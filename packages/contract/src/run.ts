@@ -1,0 +1,103 @@
+import Type, { type Static } from "typebox";
+import { CompactionResult, compactionOptions, RunInput } from "./compaction.ts";
+import { Count, Notice, OneOf, OrNull, ProjectName, Time, Uuid } from "./primitives.ts";
+
+export const RunKind = OneOf(["compact", "apply", "undo"], { title: "RunKind" });
+export type RunKind = Static<typeof RunKind>;
+
+export const RunStatus = OneOf(["queued", "running", "succeeded", "failed", "canceled"], { title: "RunStatus" });
+export type RunStatus = Static<typeof RunStatus>;
+export type FinalStatus = Exclude<RunStatus, "queued" | "running">;
+
+export const Progress = Type.Object(
+  { done: Count("Units of work done in this stage."), total: Count("Units in all; 0 while unknown.") },
+  { title: "Progress" },
+);
+export type Progress = Static<typeof Progress>;
+
+export const Estimate = Type.Object(
+  {
+    pairs: Count("Pairs that a full run asks about if none proves a duplicate; every merge saves some."),
+    requests: Count("Requests for those pairs."),
+    input_tokens: Count("Approximate."),
+    output_tokens: Count("Approximate, and without any thinking."),
+  },
+  { title: "Estimate", description: "What a full tier 2 run needs beyond the cache. Given with `max_llm_calls: 0`." },
+);
+export type Estimate = Static<typeof Estimate>;
+
+export const SimilarityBin = Type.Object(
+  { above: Type.Number(), up_to: Type.Number(), pairs: Count("Candidate pairs with a cosine in this range.") },
+  { title: "SimilarityBin" },
+);
+export type SimilarityBin = Static<typeof SimilarityBin>;
+
+const counters = {
+  edges_scanned: Count("The project's edges, live or not, when the run looked."),
+  live_edges: Count("The live ones among them."),
+  skipped: Count("Planned changes that were not carried out; each says why."),
+  purged: Count("Soft-deleted edges erased by `purge_after_days`."),
+  candidate_pairs: Count("Pairs within the threshold and scope."),
+  set_aside: Count("Candidate pairs kept apart without asking Claude."),
+  unverified: Count("Pairs that needed a verdict and got none."),
+  without_embedding: Count("Edges left out of tier 2 for want of a usable vector."),
+  llm_calls: Count("Requests sent to Claude."),
+  cached_verdicts: Count("Verdicts read from the cache."),
+  input_tokens: Count("As Claude reported them."),
+  output_tokens: Count("As Claude reported them."),
+};
+
+export const RunDetails = Type.Object(
+  {
+    ...counters,
+    estimate: Type.Optional(Estimate),
+    similarity_histogram: Type.Optional(Type.Array(SimilarityBin)),
+  },
+  { title: "RunDetails" },
+);
+export type RunDetails = Static<typeof RunDetails>;
+
+export const noDetails = Object.fromEntries(Object.keys(counters).map((name) => [name, 0])) as RunDetails;
+
+export const Run = Type.Object(
+  {
+    id: Uuid("The run."),
+    kind: RunKind,
+    parent_id: OrNull(Uuid("The run that this one applies or undoes.")),
+    status: RunStatus,
+    input: RunInput,
+    stage: OrNull(Type.String({ description: "The activity under way, such as `exactDedup`." })),
+    progress: OrNull(Progress),
+    result: OrNull(CompactionResult),
+    details: RunDetails,
+    warnings: Type.Array(Notice),
+    error: OrNull(Notice),
+    created_at: Time(),
+    finished_at: OrNull(Time()),
+    undoable_until: OrNull(Time({ description: "Until then it can be applied or undone, and shows edges' content." })),
+  },
+  { title: "Run" },
+);
+export type Run = Static<typeof Run>;
+
+export const Delivery = OneOf(["pending", "delivered", "failed", "not_configured"], {
+  title: "Delivery",
+  description: "Whether the memory service has the audit.",
+});
+export type Delivery = Static<typeof Delivery>;
+
+export const Audit = Type.Object(
+  {
+    ...CompactionResult.properties,
+    compaction_id: Uuid("The run."),
+    project: ProjectName,
+    kind: RunKind,
+    status: RunStatus,
+    dry_run: compactionOptions.dry_run,
+    tier: compactionOptions.tier,
+    requested_by: OrNull(Type.String({ description: "The API key's name, or `schedule:NAME`." })),
+    delivery: Delivery,
+  },
+  { title: "Audit" },
+);
+export type Audit = Static<typeof Audit>;
