@@ -57,7 +57,10 @@ export const RunDetails = Type.Object(
 );
 export type RunDetails = Static<typeof RunDetails>;
 
-export const noDetails = Object.fromEntries(Object.keys(counters).map((name) => [name, 0])) as RunDetails;
+export const noDetails: RunDetails = Object.fromEntries(Object.keys(counters).map((name) => [name, 0])) as Record<
+  keyof typeof counters,
+  number
+>;
 
 export const Run = Type.Object(
   {
