@@ -1,0 +1,37 @@
+/// <reference lib="es2024.string" />
+export type FileErrorCode =
+  | "invalid_option"
+  | "unknown_format"
+  | "file_too_large"
+  | "line_too_long"
+  | "nesting_too_deep"
+  | "damaged_gzip"
+  | "invalid_encoding"
+  | "invalid_json"
+  | "invalid_csv"
+  | "ambiguous_columns"
+  | "ambiguous_date"
+  | "not_rewritable";
+
+/** A fault of the whole file. The message starts with the line, if there is one. */
+export class FileError extends Error {
+  constructor(
+    readonly code: FileErrorCode,
+    problem: string,
+    readonly line: number | null = null,
+  ) {
+    super(line === null ? problem : `line ${line}: ${problem}`);
+    this.name = "FileError";
+  }
+}
+
+/** A fault of one record; it becomes a `BadRow`. Not an `Error`, since a million stack traces are slow. */
+export class RowProblem {
+  constructor(readonly message: string) {}
+}
+
+/** A user's value, short and escaped enough for a message. */
+export function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? "";
+  return text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text;
+}

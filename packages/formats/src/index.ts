@@ -1,0 +1,6 @@
+export { FileError, type FileErrorCode } from "./errors.ts";
+export { LIMITS } from "./limits.ts";
+export { ReadOptions } from "./options.ts";
+export { type EdgeReader, readEdges } from "./read.ts";
+export type { BadRow, Batches, EdgeRow, FileFormat, Row } from "./rows.ts";
+export { changesToCsv, changesToNdjson, edgesToCsv, edgesToNdjson } from "./write.ts";

@@ -1,0 +1,25 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+const GiB = 1024 * MiB;
+
+export const LIMITS = {
+  uploadBytes: 2 * GiB,
+  unpackedBytes: 8 * GiB,
+  /** A line of NDJSON, a record of CSV, or one edge of a JSON document. */
+  lineLength: 4 * MiB,
+  /** Each of `fact`, `source`, `target` and `relation`. */
+  textBytes: 64 * KiB,
+  vectorLength: 8192,
+  nesting: 64,
+  idLength: 512,
+  projectLength: 256,
+  /** With the longest project, 1,024 bytes, this stays within the 2,704 of a btree index entry. */
+  idBytes: 1536,
+  /** Rows that wait in memory for a later part of the file: a date that settles the order, or LightRAG's matrix. */
+  heldBytes: 64 * MiB,
+} as const;
+
+export function describeSize(bytes: number): string {
+  if (bytes >= GiB) return `${bytes / GiB} GiB`;
+  return bytes >= MiB ? `${bytes / MiB} MiB` : `${bytes / KiB} KiB`;
+}
