@@ -1,0 +1,30 @@
+import type { Vectors } from "./vectors.ts";
+
+export interface ScanRequest {
+  left: Vectors;
+  /** Given, pairs have `first` in `left` and `second` here. Otherwise both are in `left`, and `first < second`. */
+  right?: Vectors;
+  threshold: number;
+  maxPairs: number;
+  /** The most threads to use. All cores by default. */
+  threads?: number;
+  signal?: AbortSignal;
+  onProgress?: (fraction: number) => void;
+}
+
+export function checkRequest({ left, right, threshold, maxPairs, threads = 1 }: ScanRequest): void {
+  if (!(threshold >= 0.5 && threshold < 1)) {
+    throw new RangeError(`The threshold must be from 0.5 to below 1, not ${threshold}.`);
+  }
+  if (!(maxPairs >= 0)) throw new RangeError(`maxPairs must be 0 or more, not ${maxPairs}.`);
+  if (!Number.isInteger(threads) || threads < 1) {
+    throw new RangeError(`threads must be a whole number from 1, not ${threads}.`);
+  }
+  if (right && right.dimensions !== left.dimensions) {
+    throw new RangeError(`Vectors of ${left.dimensions} and ${right.dimensions} dimensions cannot be compared.`);
+  }
+}
+
+export function countComparisons({ left, right }: ScanRequest): number {
+  return right ? left.length * right.length : (left.length * (left.length - 1)) / 2;
+}
