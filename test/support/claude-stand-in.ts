@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Statement, Verdict } from "@compactor/contract";
+import Type from "typebox";
+import Value from "typebox/value";
+import { type HttpReply, type Received, serve } from "./http-stand-in.ts";
+
+export type Judge = (keep: Statement, drop: Statement) => Verdict;
+export type AskedPair = { pair: number; keep: Statement; drop: Statement };
+export type ClaudeRequest = Received & { pairs: AskedPair[] };
+type Entry = { pair: number; reason: string; verdict: string };
+/** Gets the verdicts that the judge would give. */
+export type Handler = (verdicts: Entry[], request: ClaudeRequest) => HttpReply | Promise<HttpReply>;
+
+export const CLAUDE_KEY = "stand-in-key";
+
+const closed = { additionalProperties: false };
+const time = Type.Union([Type.String(), Type.Null()]);
+const words = Type.String();
+const statement = Type.Object(
+  { source: words, relation: words, target: words, fact: words, t_valid: time, t_invalid: time },
+  closed,
+);
+const pair = Type.Object({ pair: Type.Integer(), keep: statement, drop: statement }, closed);
+const UserMessage = Type.Object({ pairs: Type.Array(pair, { minItems: 1, maxItems: 20 }) }, closed);
+const Body = Type.Object(
+  {
+    model: Type.String({ minLength: 1 }),
+    max_tokens: Type.Integer({ minimum: 1 }),
+    system: Type.Array(Type.Object({ type: Type.Literal("text"), text: words }), { minItems: 1 }),
+    messages: Type.Tuple([Type.Object({ role: Type.Literal("user"), content: words }, closed)]),
+    output_config: Type.Object({ format: Type.Object({ type: Type.Literal("json_schema"), schema: Type.Object({}) }) }),
+  },
+  closed,
+);
+
+function pairsOf(body: unknown): AskedPair[] {
+  try {
+    const question = Value.Check(Body, body) && JSON.parse(body.messages[0].content);
+    return Value.Check(UserMessage, question) ? question.pairs : [];
+  } catch {
+    return [];
+  }
+}
+
+/** A 200 whose text is `reply`, as JSON unless it is a string. It reports 100 tokens in and 10 out. */
+export function message(reply: unknown, fields: object = {}, firstBlocks: object[] = []): HttpReply {
+  const text = typeof reply === "string" ? reply : JSON.stringify(reply);
+  return {
+    body: {
+      id: "msg_stand_in",
+      type: "message",
+      role: "assistant",
+      model: "stand-in",
+      content: [...firstBlocks, { type: "text", text }],
+      stop_reason: "end_turn",
+      stop_sequence: null,
+      usage: { input_tokens: 100, cache_creation_input_tokens: 0, cache_read_input_tokens: 0, output_tokens: 10 },
+      ...fields,
+    },
+  };
+}
+
+export function apiError(
+  status: number,
+  type: string,
+  text: string,
+  { code, headers }: { code?: string; headers?: Record<string, string> } = {},
+): HttpReply {
+  const error = { type, message: text, details: code ? { error_code: code } : null };
+  return { status, headers: { "request-id": "req_stand_in", ...headers }, body: { type: "error", error } };
+}
+
+const misbehaviours = {
+  normal: (verdicts) => message({ verdicts }),
+  prose: () => message("These all look like duplicates to me."),
+  cut_off: (verdicts) => message(JSON.stringify({ verdicts }).slice(0, -10), { stop_reason: "max_tokens" }),
+  refusal: (verdicts) => message({ verdicts }, { stop_reason: "refusal" }),
+  unasked_pair: (verdicts) => message({ verdicts: verdicts.map((entry) => ({ ...entry, pair: entry.pair + 1 })) }),
+  contradicts_first: (verdicts) => {
+    const verdict = verdicts[0].verdict === "duplicate" ? "distinct" : "duplicate";
+    return message({ verdicts: [...verdicts, { ...verdicts[0], verdict }] });
+  },
+  omits_first: (verdicts) => message({ verdicts: verdicts.slice(1) }),
+  thinking: (verdicts) => message({ verdicts }, {}, [{ type: "thinking", thinking: "Comparing.", signature: "c2ln" }]),
+  capitalised: (verdicts) =>
+    message({
+      verdicts: verdicts.map((entry) => ({ ...entry, verdict: entry.verdict.replace(/./, (c) => c.toUpperCase()) })),
+    }),
+  rate_limited: () => apiError(429, "rate_limit_error", "Slow down.", { headers: { "retry-after": "1" } }),
+  overloaded: () => apiError(529, "overloaded_error", "Overloaded"),
+  unauthorized: () => apiError(401, "authentication_error", "The key is not valid."),
+  unknown_model: () => apiError(404, "not_found_error", "model: not found"),
+  spend_limit: () => apiError(429, "rate_limit_error", "Stopped.", { code: "enforced_spend_limit_reached" }),
+  too_large: () => apiError(413, "request_too_large", "The request is over the limit."),
+  silence: () => "silence",
+  stalled_body: () => "stalled_body",
+  hang_up: () => "hang_up",
+} satisfies Record<string, Handler>;
+
+export type Behaviour = keyof typeof misbehaviours | Handler;
+
+/** Speaks the Messages API on loopback. It tests the plumbing, and says nothing of Claude's accuracy. */
+export async function startClaudeStandIn(options: { judge?: Judge; apiKey?: string; delayMs?: number } = {}) {
+  const script: Behaviour[] = [];
+  let gate: Promise<void> | undefined;
+  let inFlight = 0;
+
+  async function answer(request: ClaudeRequest): Promise<HttpReply> {
+    const { method, path, headers, pairs } = request;
+    if (method !== "POST" || path !== "/v1/messages") return apiError(404, "not_found_error", "No such route.");
+    if (headers.authorization !== `Bearer ${standIn.apiKey}`) return misbehaviours.unauthorized();
+    if (!headers["anthropic-version"] || pairs.length === 0)
+      return apiError(400, "invalid_request_error", "Bad shape.");
+    const behaviour = script.shift() ?? standIn.otherwise;
+    await gate;
+    if (standIn.delayMs > 0) await sleep(standIn.delayMs);
+    const verdicts = pairs.map(({ pair, keep, drop }) => {
+      const verdict = standIn.judge(keep, drop);
+      return { pair, reason: `The stand-in says ${verdict}.`, verdict };
+    });
+    const handler: Handler = typeof behaviour === "string" ? misbehaviours[behaviour] : behaviour;
+    return handler(verdicts, request);
+  }
+
+  const server = await serve((received) => {
+    const request = { ...received, pairs: pairsOf(received.body) };
+    standIn.requests.push(request);
+    standIn.mostInFlight = Math.max(standIn.mostInFlight, ++inFlight);
+    return answer(request).finally(() => inFlight--);
+  });
+
+  const standIn = {
+    ...server,
+    apiKey: options.apiKey ?? CLAUDE_KEY,
+    judge: options.judge ?? ((() => "distinct") as Judge),
+    delayMs: options.delayMs ?? 0,
+    /** What it does once the script of `next` has run out. */
+    otherwise: "normal" as Behaviour,
+    /** Recorded on arrival, whether or not they are answered. */
+    requests: [] as ClaudeRequest[],
+    mostInFlight: 0,
+    pairsAsked: (): AskedPair[] => standIn.requests.flatMap(({ pairs }) => pairs),
+    /** Scripts the coming requests, one each. */
+    next(...behaviours: Behaviour[]) {
+      script.push(...behaviours);
+    },
+    /** Holds the replies to coming requests until the function that it returns is called. */
+    hold() {
+      let release = () => {};
+      gate = new Promise((resolve) => {
+        release = resolve;
+      });
+      return release;
+    },
+  };
+  return standIn;
+}
+
+export type ClaudeStandIn = Awaited<ReturnType<typeof startClaudeStandIn>>;
