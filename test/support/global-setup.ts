@@ -1,0 +1,45 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type LocalPostgres, startPostgres, startTemporal } from "@compactor/local-stack";
+import type { TestProject } from "vitest/node";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    postgres: { url: string; binDir: string; hasPgvector: boolean };
+    temporal: { address: string; executable: string };
+  }
+}
+
+const { env } = process;
+
+async function startPostgresPreferringPgvector(dataDir: string): Promise<LocalPostgres> {
+  const options = { dataDir, env, durable: false };
+  try {
+    return await startPostgres({ ...options, withPgvector: true });
+  } catch (error) {
+    const postgres = await startPostgres(options);
+    console.warn(`The tests that need pgvector will be skipped. ${(error as Error).message}`);
+    return postgres;
+  }
+}
+
+/** One throwaway PostgreSQL and one Temporal serve the whole run. If it is cut short, they die with it. */
+export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+  const dataDir = await mkdtemp(join(tmpdir(), "compactor-test-"));
+  const starts = [startPostgresPreferringPgvector(dataDir), startTemporal({ env, onProgress: console.log })] as const;
+  const teardown = async (): Promise<void> => {
+    await Promise.allSettled(starts.map(async (start) => (await start).stop()));
+    await rm(dataDir, { recursive: true, force: true });
+  };
+
+  try {
+    const [{ url, binDir, hasPgvector }, { address, executable }] = await Promise.all(starts);
+    project.provide("postgres", { url, binDir, hasPgvector });
+    project.provide("temporal", { address, executable });
+    return teardown;
+  } catch (error) {
+    await teardown();
+    throw error;
+  }
+}

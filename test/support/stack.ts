@@ -1,0 +1,39 @@
+import { randomBytes } from "node:crypto";
+import { Connection } from "@temporalio/client";
+import { msToTs } from "@temporalio/common";
+import postgres from "postgres";
+import { inject, vi } from "vitest";
+
+export const postgresBinDir = (): string => inject("postgres").binDir;
+export const hasPgvector = (): boolean => inject("postgres").hasPgvector;
+export const temporalExecutable = (): string => inject("temporal").executable;
+
+const freshName = (): string => `test_${randomBytes(8).toString("hex")}`;
+
+/** The URL of a new database on the run's PostgreSQL. It goes when the run ends. */
+export async function createEmptyDatabase(template = "template0"): Promise<string> {
+  const { url } = inject("postgres");
+  const name = freshName();
+  const sql = postgres(url, { max: 1 });
+  try {
+    await sql`CREATE DATABASE ${sql(name)} TEMPLATE ${sql(template)}`;
+  } finally {
+    await sql.end();
+  }
+  return new URL(name, url).href;
+}
+
+/** A new namespace on the run's Temporal, so that test files do not take each other's tasks. */
+export async function createNamespace(): Promise<{ address: string; namespace: string }> {
+  const { address } = inject("temporal");
+  const namespace = freshName();
+  const connection = await Connection.connect({ address });
+  try {
+    const service = connection.workflowService;
+    await service.registerNamespace({ namespace, workflowExecutionRetentionPeriod: msToTs("1 day") });
+    await vi.waitFor(() => service.describeTaskQueue({ namespace, taskQueue: { name: "probe" } }), 30_000);
+  } finally {
+    await connection.close();
+  }
+  return { address, namespace };
+}
