@@ -1,4 +1,4 @@
-import Anthropic from "@anthropic-ai/sdk";
+import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import { type RetryPolicy, Transient, withDeadline, withRetries } from "../outbound/retry.ts";
 import { checkedKey, checkedUrl } from "../outbound/settings.ts";
 import { diagnose, outage } from "./errors.ts";
@@ -36,7 +36,7 @@ class IsolatedClient extends Anthropic {
   constructor(apiKey: string, baseURL: string) {
     super({ apiKey, baseURL, authToken: null, webhookKey: null, logLevel: "off", openTelemetry: false, maxRetries: 0 });
     // No option turns off ANTHROPIC_CUSTOM_HEADERS, which could even replace the key.
-    this._options.defaultHeaders = undefined;
+    (Reflect.get(this, "_options") as ClientOptions).defaultHeaders = undefined;
   }
 }
 

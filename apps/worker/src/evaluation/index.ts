@@ -1,0 +1,3 @@
+export { type Evaluation, type EvaluationOptions, evaluate } from "./evaluate.ts";
+export { type LabelledPair, readLabelledPairs } from "./pairs.ts";
+export { renderEvaluation } from "./render.ts";

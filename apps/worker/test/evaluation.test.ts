@@ -1,0 +1,99 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { startClaudeStandIn } from "../../../test/support/claude-stand-in.ts";
+import { createVerifier } from "../src/claude/index.ts";
+import { evaluate, readLabelledPairs, renderEvaluation } from "../src/evaluation/index.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "pairs-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function read(content) {
+  writeFileSync(join(folder, "pairs"), content);
+  return readLabelledPairs(join(folder, "pairs"));
+}
+const ndjson = (rows) => rows.map((row) => JSON.stringify(row)).join("\n");
+const times = (count, a, same) => Array(count).fill({ a, b: "b", same });
+
+async function start() {
+  const claude = await startClaudeStandIn({ judge: (keep) => (keep.fact.startsWith("yes") ? "duplicate" : "unsure") });
+  onTestFinished(claude.close);
+  return { claude, verifier: createVerifier({ apiKey: claude.apiKey, baseUrl: claude.url, model: "m" }) };
+}
+
+const rows = [
+  { a: "Zoë sings.", b: "Zoë hums.", same: false },
+  { a: { source: "s", target: "t", id: "1" }, b: "x", same: 1 },
+];
+const blank = { source: "", relation: "", target: "", fact: "", t_valid: null, t_invalid: null };
+
+test.each([
+  ["NDJSON", ndjson(rows)],
+  ["a JSON array", JSON.stringify(rows, null, 2)],
+  ["gzip", gzipSync(ndjson(rows))],
+  ["a byte-order mark, CRLF and blank lines", `\ufeff${ndjson(rows).replace("\n", "\r\n\r\n")}\r\n`],
+  ["UTF-16", Buffer.from(`\ufeff${ndjson(rows)}`, "utf16le")],
+])("reads sentences and edges from %s, a as keep and b as drop", async (_, content) => {
+  expect(await read(content)).toMatchObject([
+    { keep: { ...blank, fact: "Zoë sings." }, drop: { ...blank, fact: "Zoë hums." }, same: false },
+    { keep: { ...blank, source: "s", target: "t" }, drop: { ...blank, fact: "x" }, same: true },
+  ]);
+});
+
+test.each([
+  [`${ndjson(rows)}\n\n{"a": `, "line 4:"],
+  ['{"a": "x", "b": "y", "same": "false"}', "line 1: same must be true, false"],
+  ['[{"a": "x", "same": true}]', "item 1: b is required"],
+  ['{"a": {"fact": "x"}, "b": "y", "same": true}', "line 1: a.source is required"],
+  ['{"a": "x", "b": " ", "same": true}', "line 1: b is empty"],
+  ["\n", "it holds none"],
+  [Buffer.from(ndjson(rows), "latin1"), "save it as UTF-8"],
+])("refuses a bad file and names the fault (%#)", async (content, fault) => {
+  await expect(read(content)).rejects.toMatchObject({ code: "invalid_pairs", message: expect.stringContaining(fault) });
+});
+
+test("the shipped pairs are all different, and each category has both labels", async () => {
+  const pairs = await readLabelledPairs(fileURLToPath(new URL("../../../eval/pairs.ndjson", import.meta.url)));
+  expect(new Set(pairs.map(({ keep, drop }) => JSON.stringify([keep, drop]))).size).toBe(pairs.length);
+  const categories = (label) => new Set(pairs.filter(({ same }) => same === label).map(({ category }) => category));
+  expect(categories(true)).toEqual(categories(false).add("rewording"));
+});
+
+test("reports precision and recall with Wilson intervals, and the wrong merges", async () => {
+  const { claude, verifier } = await start();
+  claude.next("omits_first");
+  const labelled = [
+    ...times(9, "yes", true),
+    ...times(2, "yes\u001b[2J\n", false),
+    ...times(7, "no", true),
+    ...times(12, "no", false),
+  ];
+  const result = await evaluate(verifier, await read(ndjson(labelled)), { concurrency: 1 });
+  expect(result).toMatchObject({ pairs: 30, unanswered: 1, requests: 2, input_tokens: 200, output_tokens: 20 });
+  expect(result.wrong_merges.map(({ where }) => where)).toEqual(["line 10", "line 11"]);
+  const text = renderEvaluation(result);
+  expect(text).toContain("80.0% (95% interval 49.0% to 94.3%): 8 of 10");
+  expect(text).toContain("50.0% (95% interval 28.0% to 72.0%): 8 of 16");
+  expect(text).toContain("a, kept     yes [2J \n");
+});
+
+test("keeps to its limit and its concurrency, and claims no precision without a merge", async () => {
+  const { claude, verifier } = await start();
+  const release = claude.hold();
+  const running = evaluate(verifier, await read(ndjson(times(200, "no", true))), { concurrency: 2, limit: 90 });
+  await expect.poll(() => claude.requests.length, { timeout: 5000 }).toBe(2);
+  release();
+  expect(renderEvaluation(await running)).toContain("Precision   not measured");
+  expect([claude.pairsAsked().length, claude.mostInFlight]).toEqual([90, 2]);
+});
+
+test("asks no more once Claude cannot be used", async () => {
+  const { claude, verifier } = await start();
+  claude.otherwise = "spend_limit";
+  const running = evaluate(verifier, await read(ndjson(times(200, "no", true))), { concurrency: 1 });
+  await expect(running).rejects.toMatchObject({ code: "claude_spend_limit" });
+  expect(claude.requests).toHaveLength(1);
+});
