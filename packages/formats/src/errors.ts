@@ -32,6 +32,11 @@ export class RowProblem {
 
 /** A user's value, short and escaped enough for a message. */
 export function quote(value: unknown): string {
-  const text = JSON.stringify(value) ?? "";
+  const text = typeof value === "string" ? JSON.stringify(value.slice(0, 61)) : kindOf(value);
   return text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text;
+}
+
+function kindOf(value: unknown): string {
+  if (Array.isArray(value)) return "a list";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
 }

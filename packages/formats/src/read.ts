@@ -1,8 +1,8 @@
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import type { Notice } from "@compactor/contract";
+import { openFile } from "./open.ts";
 import type { ReadOptions } from "./options.ts";
 import type { FileFormat, Row } from "./rows.ts";
+import { Warnings } from "./warnings.ts";
 
 /** Iterate it once. `format` and `warnings` are final when it has ended. Throws `FileError`. */
 export interface EdgeReader extends AsyncIterable<Row[]> {
@@ -10,16 +10,26 @@ export interface EdgeReader extends AsyncIterable<Row[]> {
   readonly warnings: Notice[];
 }
 
-export function readEdges(bytes: AsyncIterable<Uint8Array>, _options: ReadOptions = {}): EdgeReader {
+export function readEdges(bytes: AsyncIterable<Uint8Array>, options: ReadOptions = {}): EdgeReader {
+  const warnings = new Warnings();
+  let format: FileFormat | null = null;
   return {
-    format: "ndjson",
-    warnings: [],
+    get format(): FileFormat | null {
+      return format;
+    },
+    get warnings(): Notice[] {
+      return warnings.list();
+    },
     async *[Symbol.asyncIterator](): AsyncGenerator<Row[]> {
-      let line = 0;
-      for await (const text of createInterface({ input: Readable.from(bytes) })) {
-        line++;
-        const value = text.trim() ? JSON.parse(text) : [];
-        yield [value].flat().map((edge) => ({ line, group: null, edge }));
+      const file = await openFile(bytes, options, warnings);
+      format = file.format;
+      try {
+        for await (const entries of file.entries) {
+          const rows = entries.map(({ row }) => row).filter((row) => row !== null);
+          if (rows.length > 0) yield rows;
+        }
+      } finally {
+        await file.close();
       }
     },
   };

@@ -1,0 +1,58 @@
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { FileError } from "./errors.ts";
+import { describeSize, LIMITS } from "./limits.ts";
+import { peek } from "./peek.ts";
+
+const BLOCK = 64 * 1024;
+
+/** Blocks of one size, so that neither batches nor detection depend on how the bytes arrived. */
+async function* blocks(source: AsyncIterable<Uint8Array>, limit: number, what: string): AsyncGenerator<Buffer> {
+  let total = 0;
+  let block = Buffer.allocUnsafe(BLOCK);
+  let filled = 0;
+  for await (const chunk of source) {
+    total += chunk.length;
+    if (total > limit) {
+      throw new FileError("file_too_large", `${what} is larger than ${describeSize(limit)}; split it into parts`);
+    }
+    for (let at = 0; at < chunk.length; ) {
+      const part = chunk.subarray(at, at + BLOCK - filled);
+      block.set(part, filled);
+      at += part.length;
+      filled += part.length;
+      if (filled < BLOCK) break;
+      yield block;
+      block = Buffer.allocUnsafe(BLOCK);
+      filled = 0;
+    }
+  }
+  if (filled > 0) yield block.subarray(0, filled);
+}
+
+async function* gunzip(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  try {
+    // The pipeline's error also reaches whoever iterates its last stream.
+    yield* pipeline(source, createGunzip({ chunkSize: BLOCK }), () => {});
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code?.startsWith("Z_")) throw error;
+    throw new FileError("damaged_gzip", `the gzip data is damaged or cut off (${(error as Error).message})`);
+  }
+}
+
+export interface Unpacked {
+  gzipped: boolean;
+  /** The first block; empty for an empty file. */
+  start: Buffer;
+  bytes: AsyncIterable<Buffer>;
+  close: () => Promise<unknown>;
+}
+
+export async function unpack(source: AsyncIterable<Uint8Array>): Promise<Unpacked> {
+  const upload = await peek(blocks(source, LIMITS.uploadBytes, "the file"), () => true);
+  const gzipped = upload.head[0]?.[0] === 0x1f && upload.head[0][1] === 0x8b;
+  const { head, all, close } = gzipped
+    ? await peek(blocks(gunzip(upload.all), LIMITS.unpackedBytes, "the unpacked file"), () => true)
+    : upload;
+  return { gzipped, start: head[0] ?? Buffer.alloc(0), bytes: all, close };
+}

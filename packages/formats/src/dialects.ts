@@ -1,0 +1,81 @@
+export const FIELDS = [
+  "source",
+  "target",
+  "id",
+  "relation",
+  "fact",
+  "t_valid",
+  "t_invalid",
+  "created_at",
+  "embedding",
+  "provenance",
+  "attributes",
+  "deleted_at",
+  "merged_into",
+  "group",
+] as const;
+export type Field = (typeof FIELDS)[number];
+
+/** What a survivor can take over from the edges that merge into it. */
+export type InheritedField = "provenance" | "t_valid" | "embedding";
+
+/** One tool's names for the fields, the preferred first. Its names for the two nodes tell it from the others. */
+export interface Dialect {
+  names: Record<Field, string[]>;
+  /** The keys to add to a record that lacks them. Absent if the tool has no such fields. */
+  adds?: Record<InheritedField, string>;
+}
+
+const SHARED = {
+  id: ["id", "uuid"],
+  relation: ["relation", "predicate", "relationship", "relation_type"],
+  fact: ["fact", "description"],
+  t_valid: ["t_valid", "valid_at"],
+  t_invalid: ["t_invalid", "invalid_at"],
+  created_at: ["created_at"],
+  embedding: ["embedding", "fact_embedding"],
+  provenance: ["provenance", "episodes"],
+  attributes: ["attributes"],
+  deleted_at: ["deleted_at"],
+  merged_into: ["merged_into"],
+  group: ["project", "group_id"],
+};
+
+export const OURS: Dialect = {
+  names: { ...SHARED, source: ["source"], target: ["target", "destination"] },
+  adds: { provenance: "provenance", t_valid: "t_valid", embedding: "embedding" },
+};
+
+const TRIPLES: Dialect = { ...OURS, names: { ...SHARED, source: ["subject"], target: ["object"] } };
+
+const GRAPHITI: Dialect = {
+  names: {
+    ...SHARED,
+    source: ["source_node_uuid"],
+    target: ["target_node_uuid"],
+    id: ["uuid", "uuid_", "id"],
+    relation: ["name", ...SHARED.relation],
+  },
+  adds: { provenance: "episodes", t_valid: "valid_at", embedding: "fact_embedding" },
+};
+
+export const MCP: Dialect = { names: { ...SHARED, source: ["from"], target: ["to"] } };
+
+export const LIGHTRAG: Dialect = {
+  names: {
+    ...SHARED,
+    source: ["src_id"],
+    target: ["tgt_id"],
+    id: ["__id__", "id"],
+    fact: ["content", ...SHARED.fact],
+    created_at: ["__created_at__", "created_at"],
+    provenance: ["source_id"],
+  },
+};
+
+export const APOC: Dialect = {
+  names: { ...SHARED, source: ["_start"], target: ["_end"], id: ["_id"], relation: ["_type"] },
+};
+
+/** APOC comes first, since a relationship's properties may bear any other tool's names. */
+export const DIALECTS = [APOC, GRAPHITI, OURS, LIGHTRAG, TRIPLES, MCP];

@@ -1,0 +1,83 @@
+import { unpack } from "./bytes.ts";
+import { Columns, type Layout } from "./columns.ts";
+import { csvEntries } from "./csv.ts";
+import { type CsvHeader, findHeader } from "./csv-header.ts";
+import type { Entry } from "./entries.ts";
+import { documentEntries } from "./json-document.ts";
+import { fieldsOf, isNode } from "./json-records.ts";
+import { EdgeSearch } from "./json-search.ts";
+import { isObject, parseJson } from "./json-tokens.ts";
+import { LIMITS } from "./limits.ts";
+import { ndjsonEntries } from "./ndjson.ts";
+import type { ReadOptions } from "./options.ts";
+import { peek } from "./peek.ts";
+import { resolveRows } from "./resolve.ts";
+import type { FileFormat } from "./rows.ts";
+import { Codec, countLineEnds } from "./text.ts";
+import type { Warnings } from "./warnings.ts";
+
+export interface OpenFile {
+  format: FileFormat;
+  gzipped: boolean;
+  codec: Codec;
+  columns: Columns;
+  /** Null unless the file is CSV. */
+  header: CsvHeader | null;
+  entries: AsyncIterable<Entry[]>;
+  close: () => Promise<unknown>;
+}
+
+const LINES_EXAMINED = 50;
+
+/** Inside a JSON document, an object follows `[`, `,` or `:`. An edge on a line that follows none stands alone. */
+function hasRecordLine(lines: string[], columns: Columns): boolean {
+  const filled = lines.map((line) => line.trim());
+  return filled.some((line, index) => {
+    const before = filled.slice(0, index).findLast(Boolean) ?? "";
+    const record = line[0] === "{" && !/[[,:]/.test(before.slice(-1)) && parseJson(line);
+    return isObject(record) && (isNode(record) || columns.layoutOf(fieldsOf(record).keys, index + 1) !== null);
+  });
+}
+
+function detect(start: string, lines: string[], columns: Columns): FileFormat {
+  if (/^\s*\[\s*(?:[{[\]"]|null|\d+\s*[,\]]|$)/.test(start)) return "json";
+  if (start.trim() === "" || hasRecordLine(lines, columns)) return "ndjson";
+  return /^\s*\{/.test(start) ? "json" : "csv";
+}
+
+/** Reads just enough of a file to tell its format. The caller must `close` it. */
+export async function openFile(
+  bytes: AsyncIterable<Uint8Array>,
+  options: ReadOptions,
+  warnings: Warnings,
+): Promise<OpenFile> {
+  const columns = new Columns(options.columns);
+  const file = await unpack(bytes);
+  try {
+    const codec = new Codec(file, options.encoding, warnings);
+    let [lineEnds, length] = [0, 0];
+    const { head, all } = await peek(codec.decode(), (text) => {
+      lineEnds += countLineEnds(text);
+      length += text.length;
+      return lineEnds >= LINES_EXAMINED || length > LIMITS.lineLength;
+    });
+    const start = head.join("");
+    const lines = start.split(/(?<=\n|\r(?!\n))/, LINES_EXAMINED);
+    const format = detect(start, lines, columns);
+    const header = format === "csv" ? findHeader(lines, columns, options.delimiter) : null;
+
+    const entriesOf = (): AsyncIterable<Entry[]> => {
+      if (format === "ndjson") return ndjsonEntries(all, lineEnds === 0 && lines.length > 1 ? "\r" : "\n");
+      if (!header) return documentEntries(all, new EdgeSearch(columns, warnings));
+      for (const [index, line] of header.above.entries()) {
+        if (!/^(?:[\s,;|"]*|"?sep=.*\s*)$/.test(line)) warnings.add("lines_above_header", index + 1);
+      }
+      return csvEntries(all, header, columns.layoutOf(header.keys, 1) as Layout);
+    };
+    const entries = resolveRows(entriesOf(), columns, options, warnings);
+    return { format, gzipped: file.gzipped, codec, columns, header, entries, close: file.close };
+  } catch (error) {
+    await file.close();
+    throw error;
+  }
+}

@@ -1,0 +1,85 @@
+import type { Edge } from "@compactor/contract";
+import { parse } from "csv-parse/sync";
+import { stringify } from "csv-stringify/sync";
+import type { Columns, Layout } from "./columns.ts";
+import { csvOptions } from "./csv.ts";
+import type { CsvHeader } from "./csv-header.ts";
+import { type InheritedField, LIGHTRAG } from "./dialects.ts";
+import type { Entry, Fields } from "./entries.ts";
+import { isApocRelationship } from "./json-records.ts";
+import { closes, opens, parseJson, type Token, tokensOf } from "./json-tokens.ts";
+import { LIGHTRAG_SEPARATOR } from "./values.ts";
+
+export type Inheritance = Partial<Pick<Edge, InheritedField>>;
+
+const INHERITED: InheritedField[] = ["provenance", "t_valid", "embedding"];
+
+/** Where the value of a key stands in the text of an object. Of repeated keys, the last counts. */
+function spanOf(json: string, key: string): [number, number] | null {
+  const tokens = [...tokensOf(json)];
+  let span: [number, number] | null = null;
+  let start: number | null = null;
+  let depth = 0;
+  for (const [index, token] of tokens.entries()) {
+    const mark = depth === 1 ? json[token.start] : undefined;
+    if (mark === ":" && tokens[index - 1]?.value === key) start = (tokens[index + 1] as Token).start;
+    if (start !== null && (mark === "," || mark === "}")) {
+      span = [start, (tokens[index - 1] as Token).end];
+      start = null;
+    }
+    depth += Number(opens(token)) - Number(closes(token));
+  }
+  return span;
+}
+
+/** Splices text rather than parsing and printing it, so that the other values keep their very digits. */
+function setKey(json: string, [key, ...deeper]: string[], value: unknown): string {
+  // Escaped, the value fits any encoding.
+  const ascii = (data: unknown): string =>
+    JSON.stringify(data).replace(
+      /[\u0080-\uffff]/g,
+      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+  const span = spanOf(json, key as string);
+  if (!span) return `${json.slice(0, -1)},${ascii(key)}:${ascii(value)}}`;
+  const text = deeper.length > 0 ? setKey(json.slice(...span), deeper, value) : ascii(value);
+  return json.slice(0, span[0]) + text + json.slice(span[1]);
+}
+
+function patchLine(text: string, updates: [key: string, value: unknown][]): string {
+  const original = text.trim();
+  const record = parseJson(original) as Record<string, unknown>;
+  const pathOf = (key: string): string[] =>
+    isApocRelationship(record) && !(key in record) ? ["properties", key] : [key];
+  return text.replace(original, () =>
+    updates.reduce((json, [key, value]) => setKey(json, pathOf(key), value), original),
+  );
+}
+
+function patchCells(text: string, header: CsvHeader, updates: [key: string, value: unknown][]): string {
+  const [cells = []]: unknown[][] = parse(text, csvOptions(header));
+  for (const [key, value] of updates) {
+    const index = header.keys.indexOf(key);
+    if (index >= 0) cells[header.from + index] = value;
+  }
+  const options = { delimiter: header.delimiter, eof: false, quoted: text[0] === '"', quoted_match: /^\s|\s$|[\r\n]/ };
+  return stringify([cells], options) + (/\r?\n$|\r$/.exec(text)?.[0] ?? "");
+}
+
+/** The text of an edge's entry with what it inherited, as far as its format has the fields. */
+export function patchEntry(entry: Entry, inherited: Inheritance, columns: Columns, header: CsvHeader | null): string {
+  const { keys } = entry.fields as Fields;
+  const { at, dialect } = columns.layoutOf(keys, entry.line) as Layout;
+  const isCamelCase = /[a-z][A-Z]/.test(keys[at.source as number] as string);
+  const newKey = (field: InheritedField): string | undefined =>
+    isCamelCase ? dialect.adds?.[field].replace(/_(.)/g, (_, letter) => letter.toUpperCase()) : dialect.adds?.[field];
+
+  const updates = INHERITED.flatMap((field): [string, unknown][] => {
+    const key = keys[at[field] ?? -1] ?? (header ? undefined : (columns.mapping.get(field) ?? newKey(field)));
+    const joined = field === "provenance" && dialect === LIGHTRAG;
+    const value = joined ? inherited.provenance?.join(LIGHTRAG_SEPARATOR) : inherited[field];
+    return key === undefined || value === undefined ? [] : [[key, value]];
+  });
+  if (updates.length === 0) return entry.text;
+  return header ? patchCells(entry.text, header, updates) : patchLine(entry.text, updates);
+}

@@ -1,0 +1,59 @@
+import type { Columns } from "./columns.ts";
+import { toRow } from "./edge-row.ts";
+import { type Entry, heldSize } from "./entries.ts";
+import { FileError, quote } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
+import type { ReadOptions } from "./options.ts";
+import { Times } from "./times.ts";
+import type { Warnings } from "./warnings.ts";
+
+const TIME_FIELDS = ["t_valid", "t_invalid", "created_at", "deleted_at"] as const;
+
+function ambiguity(field: string, value: unknown, line: number): FileError {
+  const problem = `${field} ${quote(value)} could have the day or the month first, and no other date settles it`;
+  return new FileError("ambiguous_date", `${problem}; pass date_order=dmy or date_order=mdy`, line);
+}
+
+/** Gives each entry its row. From a date like `03/04/2025` on, entries wait for one that shows the order. */
+export async function* resolveRows(
+  batches: AsyncIterable<Entry[]>,
+  columns: Columns,
+  options: ReadOptions,
+  warnings: Warnings,
+): AsyncGenerator<Entry[]> {
+  const times = new Times(options);
+  let held: Entry[][] = [];
+  let heldBytes = 0;
+  let doubt: FileError | null = null;
+  let anyRow = false;
+
+  for await (const batch of batches) {
+    for (const { fields, line } of batch) {
+      const at = fields && columns.layoutOf(fields.keys, line)?.at;
+      if (!at) continue;
+      for (const field of TIME_FIELDS) {
+        const index = at[field];
+        if (index === undefined || !times.needsOrder(fields.values[index], line)) continue;
+        doubt ??= ambiguity(field, fields.values[index], line);
+      }
+    }
+    held.push(batch);
+    if (doubt && !times.settled) {
+      for (const entry of batch) heldBytes += heldSize(entry);
+      if (heldBytes > LIMITS.heldBytes) throw doubt;
+      continue;
+    }
+    for (const entries of held) {
+      for (const entry of entries) {
+        const { fields, line } = entry;
+        if (fields) entry.row = toRow(line, fields, columns.layoutOf(fields.keys, line), times, warnings);
+        anyRow ||= entry.row !== null;
+      }
+      yield entries;
+    }
+    held = [];
+  }
+  if (doubt && !times.settled) throw doubt;
+  if (anyRow) columns.requireMappedSeen();
+  else warnings.add("no_edges");
+}

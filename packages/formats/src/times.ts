@@ -1,0 +1,149 @@
+import type { Instant } from "@compactor/contract";
+import { DateTime } from "luxon";
+import { FileError, quote, RowProblem } from "./errors.ts";
+import type { ReadOptions } from "./options.ts";
+
+type Day = [year: number, month: number, day: number];
+
+/** Already in final form and sure to exist. 29 February takes the long way. */
+const CANONICAL =
+  /^(?!0000)\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{0,5}[1-9])?Z$/;
+const CLOCK =
+  /(?:T|,?\s+(?:at\s+)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s*([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:([+-])(\d\d?)(?::?(\d\d))?(?::(\d\d))?(?: UTC)?)?/i;
+const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:(?:T|(?=\d{6}$))(\d\d)(\d\d)(\d\d)?(.*))?$/;
+const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
+const YEAR_LAST = /^\s*(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)/;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\s/i;
+const NAMED_MONTHS = ["d MMM yyyy", "MMM d yyyy", "d MMMM yyyy", "MMMM d yyyy", "yyyy MMM d"].map((format) =>
+  DateTime.buildFormatParser(format, { locale: "en-US" }),
+);
+/** Powers of ten, from a unit to microseconds. */
+const UNITS = { s: 6, ms: 3, us: 0, ns: -3 };
+
+function format(micros: bigint): Instant | null {
+  const fraction = ((micros % 1_000_000n) + 1_000_000n) % 1_000_000n;
+  const date = new Date(Number((micros - fraction) / 1000n));
+  if (!(date.getUTCFullYear() >= 1 && date.getUTCFullYear() <= 9999)) return null;
+  const digits = `.${String(fraction).padStart(6, "0")}`.replace(/\.?0*$/, "");
+  return `${date.toISOString().slice(0, 19)}${digits}Z`;
+}
+
+function namedMonth(text: string): Day | null {
+  const words = text
+    .replace(/(?<=\d)(?:st|nd|rd|th)\b/i, "")
+    .replace(/\bsept\b/i, "Sep")
+    .replace(/[\s,./-]+/g, " ")
+    .replace(WEEKDAY, "");
+  for (const parser of NAMED_MONTHS) {
+    const date = DateTime.fromFormatParser(words, parser, { locale: "en-US", zone: "utc" });
+    if (date.isValid) return [date.year, date.month, date.day];
+  }
+  return null;
+}
+
+function midnight([year, month, day]: Day): number | null {
+  const date = new Date(0);
+  date.setUTCFullYear(year, month - 1, day);
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() / 1000 : null;
+}
+
+function secondsOf(clock: RegExpExecArray): number | null {
+  const part = (index: number): number => Number(clock[index] ?? 0);
+  const half = clock[5]?.toLowerCase();
+  const hour = half ? (part(1) % 12) + (half === "p" ? 12 : 0) : part(1);
+  const seconds = hour * 3600 + part(2) * 60 + part(3);
+  if ((half && part(1) > 12) || part(2) > 59 || part(3) > 60 || seconds > 86_400) return null;
+  if (part(7) > 18 || part(8) > 59) return null;
+  return seconds - (clock[6] === "-" ? -1 : 1) * (part(7) * 3600 + part(8) * 60 + part(9));
+}
+
+/** Reads the times of one file, and learns from them whether it writes the day or the month first. */
+export class Times {
+  #order: ReadOptions["date_order"];
+  #settledOn = 0;
+
+  constructor(private readonly options: ReadOptions) {
+    this.#order = options.date_order;
+  }
+
+  get settled(): boolean {
+    return this.#order !== undefined;
+  }
+
+  /** Learns the order from the value if it shows one. True if the value cannot be read without knowing it. */
+  needsOrder(value: unknown, line: number): boolean {
+    const match = typeof value === "string" && !this.options.date_order && YEAR_LAST.exec(value);
+    if (!match) return false;
+    const [first, second] = [Number(match[1]), Number(match[3])];
+    if (first <= 12 && second <= 12) return first !== second;
+    const order = first > 12 ? "dmy" : "mdy";
+    if (midnight([Number(match[4]), Math.min(first, second), Math.max(first, second)]) === null) return false;
+    if (this.#order && this.#order !== order) {
+      const problem = `${quote(value)} has day and month the other way round from line ${this.#settledOn}`;
+      throw new FileError("ambiguous_date", `${problem}; write dates as 2025-03-04, or pass date_order`, line);
+    }
+    this.#order = order;
+    this.#settledOn ||= line;
+    return false;
+  }
+
+  read(value: unknown, field: string): Instant | null {
+    if (value === null || (typeof value === "string" && CANONICAL.test(value))) return value;
+    const text = typeof value === "object" ? "?" : String(value).trim();
+    if (text === "") return null;
+    const instant = text.length > 100 ? null : (this.#written(text) ?? this.#epoch(text));
+    if (instant) return instant;
+    throw new RowProblem(`${field} ${quote(value)} cannot be read as a time; ${this.#hint(text)}`);
+  }
+
+  #hint(text: string): string {
+    const example = "write it like 2025-03-04 or 2025-03-04T09:30:00Z";
+    if (/^-?[\d.]+$/.test(text) && !this.options.epoch_unit)
+      return `${example}, or pass epoch_unit if it counts from 1970`;
+    if (/^\d\d?[-/. ]\w+[-/. ]\d\d(?!\d)/.test(text)) return `its century is not known, so ${example}`;
+    return YEAR_LAST.test(text) && this.#order ? `dates are read as ${this.#order}; ${example}` : example;
+  }
+
+  #written(original: string): Instant | null {
+    const text = original
+      // The name of a zone may follow its offset, as Neo4j and JavaScript write it.
+      .replace(/(?<=Z|[+-]\d\d:?\d\d)(?:\[[^\]]+\]| \([^)]+\))$/, "")
+      .replace(COMPACT, (whole, year, month, day, hour, minute, second = "00", rest) => {
+        if (this.options.epoch_unit && /^\d+$/.test(whole)) return whole;
+        return `${year}-${month}-${day}${hour ? `T${hour}:${minute}:${second}${rest}` : ""}`;
+      });
+    const clock = CLOCK.exec(text);
+    const after = clock ? text.slice(clock.index + clock[0].length) : "";
+    if (after && !/^\s?\d{4}$/.test(after)) return null;
+    const day = this.#day(clock ? `${text.slice(0, clock.index)} ${after}`.trim() : text);
+    const start = day && midnight(day);
+    const seconds = clock ? secondsOf(clock) : 0;
+    if (start === null || seconds === null) return null;
+    return format(BigInt(start + seconds) * 1_000_000n + BigInt((clock?.[4] ?? "").padEnd(6, "0").slice(0, 6)));
+  }
+
+  #day(text: string): Day | null {
+    const iso = YEAR_FIRST.exec(text);
+    if (iso) return [Number(iso[1]), Number(iso[3]), Number(iso[4])];
+    const local = YEAR_LAST.exec(text);
+    if (local?.[0] !== text) return /[a-z]{3}/i.test(text) ? namedMonth(text) : null;
+    const [first, second, year] = [Number(local[1]), Number(local[3]), Number(local[4])];
+    return this.#order === "mdy" ? [year, first, second] : [year, second, first];
+  }
+
+  #epoch(text: string): Instant | null {
+    const [, sign, whole, fraction = ""] = /^(-?)(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
+    if (whole === undefined) return null;
+    const unit = this.options.epoch_unit ?? (sign ? undefined : unitBySize(whole));
+    if (!unit) return null;
+    const digits = (whole + fraction.padEnd(6, "0")).slice(0, Math.max(whole.length + UNITS[unit], 0));
+    return format(BigInt(`${sign}0${digits}`));
+  }
+}
+
+/** Only for 1973 to 2286, where sizes do not overlap. A year read as seconds would make its edge stale. */
+function unitBySize(digits: string): keyof typeof UNITS | undefined {
+  if (digits === "0") return "s";
+  if (/^(?:0|(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d$)/.test(digits)) return undefined;
+  return digits.length % 3 === 2 ? undefined : (["s", "ms", "us", "ns"] as const)[Math.floor(digits.length / 3) - 3];
+}
