@@ -1,4 +1,10 @@
+import type { Rows } from "./rows.ts";
 import type { Vectors } from "./vectors.ts";
+
+export interface Sides {
+  left: Rows;
+  right?: Rows;
+}
 
 export interface ScanRequest {
   left: Vectors;
@@ -25,6 +31,6 @@ export function checkRequest({ left, right, threshold, maxPairs, threads = 1 }: 
   }
 }
 
-export function countComparisons({ left, right }: ScanRequest): number {
+export function countComparisons({ left, right }: Sides): number {
   return right ? left.length * right.length : (left.length * (left.length - 1)) / 2;
 }

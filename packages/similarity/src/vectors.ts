@@ -1,5 +1,6 @@
 import { dot } from "./cosine.ts";
 import { BLOCK_ROWS, type Rows } from "./rows.ts";
+import { sharedArray } from "./shared-memory.ts";
 
 /** Rows of one length, appended one at a time. Growing never copies more than one block. */
 export class Vectors implements Rows {
@@ -38,7 +39,7 @@ export class Vectors implements Rows {
   // Most sets are tiny, so the first block starts small and doubles. Threads get a copy of it and share the rest.
   #blockWithRoom(): Float32Array {
     const index = Math.floor(this.#length / BLOCK_ROWS);
-    const block = this.#blocks[index] ?? new Float32Array(new SharedArrayBuffer(BLOCK_ROWS * this.dimensions * 4));
+    const block = this.#blocks[index] ?? sharedArray(Float32Array, BLOCK_ROWS * this.dimensions);
     this.#blocks[index] = block;
     if (block.length > (this.#length % BLOCK_ROWS) * this.dimensions) return block;
     const doubled = new Float32Array(2 * block.length);
