@@ -31,9 +31,18 @@ async function* blocks(source: AsyncIterable<Uint8Array>, limit: number, what: s
 }
 
 async function* gunzip(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const unzip = createGunzip({ chunkSize: BLOCK });
+  let total = 0;
   try {
     // The pipeline's error also reaches whoever iterates its last stream.
-    yield* pipeline(source, createGunzip({ chunkSize: BLOCK }), () => {});
+    for await (const chunk of pipeline(source, unzip, () => {})) {
+      total += chunk.length;
+      if (total > Math.max(1024 * BLOCK, unzip.bytesWritten * LIMITS.packingRatio)) {
+        const problem = `the gzip data unpacks to over ${LIMITS.packingRatio} times its size`;
+        throw new FileError("file_too_large", `${problem}; if that is right, send it unpacked`);
+      }
+      yield chunk;
+    }
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).code?.startsWith("Z_")) throw error;
     throw new FileError("damaged_gzip", `the gzip data is damaged or cut off (${(error as Error).message})`);

@@ -38,7 +38,7 @@ export class Columns {
   readonly #unseen: Set<Field>;
   readonly #nodeNames: Set<string>;
   readonly #layouts = new Map<string, Layout | null>();
-  #last: { keys: string[]; layout: Layout | null } = { keys: [], layout: null };
+  #last: { keys: readonly string[]; layout: Layout | null } = { keys: [], layout: null };
 
   constructor(option = "") {
     this.mapping = parseMapping(option);
@@ -49,7 +49,7 @@ export class Columns {
   }
 
   /** Null if the keys do not name two nodes. */
-  layoutOf(keys: string[], line: number): Layout | null {
+  layoutOf(keys: readonly string[], line: number): Layout | null {
     const last = this.#last;
     if (keys.length === last.keys.length && keys.every((key, index) => key === last.keys[index])) return last.layout;
     const signature = JSON.stringify(keys);
@@ -76,7 +76,7 @@ export class Columns {
     }
   }
 
-  #match(keys: string[], line: number): Layout | null {
+  #match(keys: readonly string[], line: number): Layout | null {
     const plainKeys = keys.map(plain);
     const mapped = [...this.mapping.values()].map(plain);
     const nameFor = ({ names }: Dialect, field: Field): string | undefined => {
@@ -108,7 +108,7 @@ export class Columns {
   }
 }
 
-export function explainNoNodes(keys: string[]): string {
+export function explainNoNodes(keys: readonly string[]): string {
   const found = keys.slice(0, 12).map(quote).join(", ") || "nothing";
   return `both a source and a target are needed, but found ${found}; for other names, pass columns=source=NAME,target=NAME`;
 }

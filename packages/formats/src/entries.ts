@@ -3,8 +3,8 @@ import { describeSize, LIMITS } from "./limits.ts";
 import type { Row } from "./rows.ts";
 
 export interface Fields {
-  keys: string[];
-  values: unknown[];
+  readonly keys: readonly string[];
+  readonly values: readonly unknown[];
 }
 
 /** A stretch of a file. The entries of a line-based file add up to all of its text. */

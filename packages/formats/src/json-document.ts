@@ -13,7 +13,8 @@ class Walk {
   #offset = 0;
   #line = 1;
   #lastEndedOn = 0;
-  #token: Token | null = null;
+  #previous: Token | null = null;
+  #end = 0;
   /** The key whose value comes next; undefined inside a list. */
   #key: string | undefined;
   #inMatrix = false;
@@ -31,7 +32,13 @@ class Walk {
       }
     } catch (error) {
       if (!(error instanceof SyntaxError || error instanceof TokenParserError)) throw error;
-      throw new FileError("invalid_json", `the JSON is damaged at ${quote(text.slice(at, at + 20))}`, this.#line);
+      const hint =
+        this.#previous?.token === TokenType.COMMA && /[\]}]/.test(text[at] ?? "") ? ": a comma too many" : "";
+      throw new FileError(
+        "invalid_json",
+        `the JSON is damaged at ${quote(text.slice(at, at + 20))}${hint}`,
+        this.#line,
+      );
     }
     this.#rest = text.slice(at);
     this.#offset += at;
@@ -67,20 +74,21 @@ class Walk {
 
   #take(token: Token): void {
     const key = this.#key;
-    this.#key = token.token === TokenType.COLON ? String(this.#token?.value) : undefined;
-    this.#token = token;
+    this.#key = token.token === TokenType.COLON ? String(this.#previous?.value) : undefined;
+    this.#end = this.#offset + token.end;
     const starts = this.search.depth === 0;
     if (starts && (!opens(token) || this.#line === this.#lastEndedOn)) throw new SyntaxError("text after the end");
     if (starts) this.#parser = this.#newParser();
     if (opens(token)) this.search.open(key, token.value === "[", this.#line, this.#offset + token.start);
     feed(this.#parser as TokenParser, token);
+    this.#previous = token;
     if (closes(token) && this.search.depth === 0) this.#lastEndedOn = this.#line;
   }
 
   #newParser(): TokenParser {
     const parser = new TokenParser();
     parser.onValue = ({ value, key, parent }) => {
-      if (!this.search.value(value, key, this.#line, this.#offset + (this.#token as Token).end)) return;
+      if (!this.search.value(value, key, this.#line, this.#end)) return;
       if (Array.isArray(parent)) parent.pop();
       else if (parent) delete parent[key as string];
     };

@@ -40,7 +40,7 @@ export class EdgeSearch {
   readonly #top = newFrame(1, 0, false, false);
   readonly #frames = [this.#top];
   #recognised = false;
-  #sampleKeys: string[] | null = null;
+  #sampleKeys: readonly string[] | null = null;
   #ungroupedList: Frame | null = null;
 
   constructor(

@@ -1,4 +1,5 @@
 import { type ParsedTokenInfo, TokenParser, TokenType } from "@streamparser/json";
+import { LIMITS } from "./limits.ts";
 
 export interface Token {
   token: TokenType;
@@ -83,13 +84,20 @@ export function feed(parser: TokenParser, token: Token): void {
   parser.write(token as unknown as ParsedTokenInfo);
 }
 
-const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
+/** Stops at a depth past which the record is refused anyway. */
+function mayHaveLostDigits(value: unknown, depth: number): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object" || value === null || depth > 2 * LIMITS.nesting) return false;
+  if (Array.isArray(value)) return value.some((item) => mayHaveLostDigits(item, depth + 1));
+  for (const key in value) if (mayHaveLostDigits(value[key as keyof object], depth + 1)) return true;
+  return false;
+}
 
 /** `JSON.parse`, but `NaN` and `Infinity` are numbers, and long integers are bigints. Undefined if it is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     const value = JSON.parse(text);
-    if (!LONG_INTEGER.test(text)) return value;
+    if (!mayHaveLostDigits(value, 0)) return value;
   } catch {
     if (!/NaN|Infinity/.test(text)) return undefined;
   }

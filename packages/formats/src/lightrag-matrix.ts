@@ -1,4 +1,4 @@
-import { type Entry, heldSize } from "./entries.ts";
+import { type Entry, type Fields, heldSize } from "./entries.ts";
 import { FileError } from "./errors.ts";
 import { describeSize, LIMITS } from "./limits.ts";
 
@@ -60,9 +60,9 @@ export class Matrix {
       const entry = this.#rows[this.#next] as Entry;
       delete this.#rows[this.#next++];
       this.#rowBytes -= heldSize(entry);
-      entry.fields?.keys.push("embedding");
-      entry.fields?.values.push(Array.from({ length }, (_, index) => bytes.readFloatLE(index * 4)));
-      this.emit(entry);
+      const { keys, values } = entry.fields as Fields;
+      const vector = Array.from({ length }, (_, index) => bytes.readFloatLE(index * 4));
+      this.emit({ ...entry, fields: { keys: [...keys, "embedding"], values: [...values, vector] } });
     }
     if (this.#rowBytes + this.#bytes > LIMITS.heldBytes) {
       const problem = `over ${describeSize(LIMITS.heldBytes)} of LightRAG rows would wait for their vectors`;

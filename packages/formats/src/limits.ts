@@ -5,6 +5,8 @@ const GiB = 1024 * MiB;
 export const LIMITS = {
   uploadBytes: 2 * GiB,
   unpackedBytes: 8 * GiB,
+  /** Of gzip, past the first 64 MiB. Even a file of one repeated edge stays below it. */
+  packingRatio: 600,
   /** A line of NDJSON, a record of CSV, or one edge of a JSON document. */
   lineLength: 4 * MiB,
   /** Each of `fact`, `source`, `target` and `relation`. */

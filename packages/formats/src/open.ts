@@ -3,6 +3,7 @@ import { Columns, type Layout } from "./columns.ts";
 import { csvEntries } from "./csv.ts";
 import { type CsvHeader, findHeader } from "./csv-header.ts";
 import type { Entry } from "./entries.ts";
+import { FileError } from "./errors.ts";
 import { documentEntries } from "./json-document.ts";
 import { fieldsOf, isNode } from "./json-records.ts";
 import { EdgeSearch } from "./json-search.ts";
@@ -42,6 +43,9 @@ function hasRecordLine(lines: string[], columns: Columns): boolean {
 function detect(start: string, lines: string[], columns: Columns): FileFormat {
   if (/^\s*\[\s*(?:[{[\]"]|null|\d+\s*[,\]]|$)/.test(start)) return "json";
   if (start.trim() === "" || hasRecordLine(lines, columns)) return "ndjson";
+  if (/^\s*(?:```|\/\/|\/\*|#).*\s+[[{]\s*[{"]/.test(start.slice(0, 1024))) {
+    throw new FileError("invalid_json", "JSON allows no comment or code fence; remove it", 1);
+  }
   return /^\s*\{/.test(start) ? "json" : "csv";
 }
 

@@ -5,9 +5,12 @@ import type { ReadOptions } from "./options.ts";
 
 type Day = [year: number, month: number, day: number];
 
-/** Already in final form and sure to exist. 29 February takes the long way. */
-const CANONICAL =
-  /^(?!0000)\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{0,5}[1-9])?Z$/;
+const DAY =
+  /(?!0000)\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)/.source;
+const TIME = /(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d/.source;
+/** Most times need no arithmetic: they are in UTC, and sure to exist. 29 February takes the long way. */
+const CANONICAL = new RegExp(String.raw`^${DAY}T${TIME}(?:\.\d{0,5}[1-9])?Z$`);
+const PLAIN_UTC = new RegExp(String.raw`^(${DAY})[T ](${TIME})(?:(\.\d{0,5}[1-9])0*|\.0+)?(?:Z|\+00(?::00)?)?$`);
 const CLOCK =
   /(?:T|,?\s+(?:at\s+)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s*([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:([+-])(\d\d?)(?::?(\d\d))?(?::(\d\d))?(?: UTC)?)?/i;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:(?:T|(?=\d{6}$))(\d\d)(\d\d)(\d\d)?(.*))?$/;
@@ -91,6 +94,8 @@ export class Times {
     if (value === null || (typeof value === "string" && CANONICAL.test(value))) return value;
     const text = typeof value === "object" ? "?" : String(value).trim();
     if (text === "") return null;
+    const plain = PLAIN_UTC.exec(text);
+    if (plain) return `${plain[1]}T${plain[2]}${plain[3] ?? ""}Z`;
     const instant = text.length > 100 ? null : (this.#written(text) ?? this.#epoch(text));
     if (instant) return instant;
     throw new RowProblem(`${field} ${quote(value)} cannot be read as a time; ${this.#hint(text)}`);
@@ -98,6 +103,8 @@ export class Times {
 
   #hint(text: string): string {
     const example = "write it like 2025-03-04 or 2025-03-04T09:30:00Z";
+    if (/^\d{5}(?:[.,]\d+)?$/.test(text)) return `it looks like a spreadsheet's day number; ${example}`;
+    if (/^\d{4}(?:-\d\d)?$/.test(text)) return `it names no day; ${example}`;
     if (/^-?[\d.]+$/.test(text) && !this.options.epoch_unit)
       return `${example}, or pass epoch_unit if it counts from 1970`;
     if (/^\d\d?[-/. ]\w+[-/. ]\d\d(?!\d)/.test(text)) return `its century is not known, so ${example}`;

@@ -112,9 +112,9 @@ export function readAttributes(value: unknown, others: [string, unknown][], warn
   const own = value === null || value === "" ? {} : typeof value === "string" ? parseJson(value) : value;
   if (!isObject(own)) throw new RowProblem(`attributes must be a JSON object, not ${quote(value)}`);
   const all = others.length > 0 ? new Map(Object.entries(own)) : null;
-  for (const [key, other] of others) {
+  for (const [index, [key, other]] of others.entries()) {
     let free = key;
-    while (all?.has(free) && all.get(free) !== other) free += "_";
+    while (all?.has(free) && all.get(free) !== other) free += `_${index + 1}`;
     all?.set(free, other);
   }
   return storableJson(all ? Object.fromEntries(all) : own, 1, warn) as Record<string, unknown>;

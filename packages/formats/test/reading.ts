@@ -1,0 +1,28 @@
+import { Readable } from "node:stream";
+import { readEdges } from "../src/index.ts";
+
+export const bytesOf = (content) => Readable.from([Buffer.from(content)]);
+
+export const ndjson = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+export async function collect(stream) {
+  const parts = [];
+  for await (const part of stream) parts.push(Buffer.from(part));
+  return Buffer.concat(parts);
+}
+
+export async function read(content, options = {}) {
+  const reader = readEdges(content[Symbol.asyncIterator] ? content : bytesOf(content), options);
+  const rows = [];
+  for await (const batch of reader) rows.push(...batch);
+  return {
+    rows,
+    edges: rows.filter((row) => row.edge).map((row) => row.edge),
+    problems: rows.filter((row) => row.problem),
+    format: reader.format,
+    warnings: reader.warnings,
+    codes: reader.warnings.map(({ code }) => code),
+  };
+}
+
+export const refusal = (code, line = undefined) => ({ name: "FileError", code, ...(line ? { line } : {}) });
