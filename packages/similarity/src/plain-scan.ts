@@ -25,5 +25,5 @@ export function plainScan({ left, right, threshold, maxPairs }: ScanRequest): Pa
     }
     if (found.length > maxPairs) throw new TooManyPairs(maxPairs);
   });
-  return found.toPairs();
+  return found.take();
 }

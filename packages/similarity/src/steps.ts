@@ -55,11 +55,11 @@ function scan(job: Job, { plan, left, right }: Sketches): Pairs[] {
   const sieve = new Sieve(job.module, plan.width);
   const cosineOf = createFullCheck(job.module, job.left, job.right ?? job.left);
   const isMine = takeTurns(job.tilesTaken);
+  const found = new PairList();
   const parts: Pairs[] = [];
   for (const [columnBlock, columns] of (right ?? left).entries()) {
     for (const [rowBlock, rows] of (right ? left : left.slice(0, columnBlock + 1)).entries()) {
       if (!isMine()) continue;
-      const found = new PairList();
       for (const candidate of sieve.sift(rows, columns, plan)) {
         const first = rowBlock * BLOCK_ROWS + (candidate >>> 16);
         const second = columnBlock * BLOCK_ROWS + (candidate & 0xffff);
@@ -67,7 +67,7 @@ function scan(job: Job, { plan, left, right }: Sketches): Pairs[] {
         if (similarity > job.threshold) found.add(first, second, similarity);
       }
       if (Atomics.add(job.pairsFound, 0, found.length) + found.length > job.maxPairs) return [];
-      if (found.length > 0) parts.push(found.toPairs());
+      if (found.length > 0) parts.push(found.take());
     }
   }
   return parts;
