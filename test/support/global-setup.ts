@@ -1,7 +1,9 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Database, migrate } from "@compactor/database";
 import { type LocalPostgres, startPostgres, startTemporal } from "@compactor/local-stack";
+import postgres from "postgres";
 import type { TestProject } from "vitest/node";
 
 declare module "vitest" {
@@ -18,10 +20,17 @@ async function startPostgresPreferringPgvector(dataDir: string): Promise<LocalPo
   try {
     return await startPostgres({ ...options, withPgvector: true });
   } catch (error) {
-    const postgres = await startPostgres(options);
+    const server = await startPostgres(options);
     console.warn(`The tests that need pgvector will be skipped. ${(error as Error).message}`);
-    return postgres;
+    return server;
   }
+}
+
+async function createMigratedTemplate(url: string): Promise<void> {
+  const sql = postgres(url, { max: 1 });
+  await sql`create database migrated`.finally(() => sql.end());
+  const database = new Database(new URL("migrated", url).href);
+  await migrate(database).finally(() => database.close());
 }
 
 /** One throwaway PostgreSQL and one Temporal serve the whole run. If it is cut short, they die with it. */
@@ -35,6 +44,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
 
   try {
     const [{ url, binDir, hasPgvector }, { address, executable }] = await Promise.all(starts);
+    await createMigratedTemplate(url);
     project.provide("postgres", { url, binDir, hasPgvector });
     project.provide("temporal", { address, executable });
     return teardown;

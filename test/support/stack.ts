@@ -23,6 +23,8 @@ export async function createEmptyDatabase(template = "template0"): Promise<strin
   return new URL(name, url).href;
 }
 
+export const createMigratedDatabase = (): Promise<string> => createEmptyDatabase("migrated");
+
 /** A new namespace on the run's Temporal, so that test files do not take each other's tasks. */
 export async function createNamespace(): Promise<{ address: string; namespace: string }> {
   const { address } = inject("temporal");

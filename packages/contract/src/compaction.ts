@@ -4,7 +4,7 @@ import { Count, EdgeId, OneOf, OrNull, ProjectName, Uuid } from "./primitives.ts
 
 export const TASK_QUEUE = "compaction";
 
-const Days = (description: string) => OrNull(Type.Integer({ minimum: 1, maximum: 1_000_000, description }));
+const Days = (description: string) => OrNull(Type.Integer({ minimum: 1, maximum: 365_000, description }));
 const Limit = (description: string) => Type.Integer({ minimum: 0, maximum: 2_000_000_000, description });
 
 /** Every field of `CompactionInput` but `project`. Defaults are in words, since one depends on another. */

@@ -1,0 +1,122 @@
+import { type SQL, sql } from "drizzle-orm";
+import { PgDialect } from "drizzle-orm/pg-core";
+import { query, queryOne, type Tx } from "../connection.ts";
+import { withoutData } from "../errors.ts";
+import { changes, embeddings } from "../schema.ts";
+import type { Scope } from "../scope.ts";
+import { Row } from "../table/row.ts";
+import { digest, records } from "../values.ts";
+import { readBinaryCopy, textAt, VectorDecoder } from "./binary-copy.ts";
+import { groupOf, isEntrant } from "./entrants.ts";
+
+export interface VectorSource {
+  sameNodes: boolean;
+  /** The embedding model whose cached vectors stand in for missing ones, if any. */
+  model?: string;
+}
+
+/** One of `of` parts of the entrants. With `sameNodes`, a group lies whole in one. */
+export interface Block {
+  index: number;
+  of: number;
+}
+
+export interface EntrantVector {
+  id: string;
+  /** Only vectors of one group may be compared. It covers their origin and length too. */
+  group: string;
+  /** Null if there is no plain list of numbers. Valid only during the call. */
+  vector: Float32Array | null;
+}
+
+const textToEmbed = (e: Row): SQL => {
+  const [source, relation, target, fact] = e.contentFields;
+  return sql`case when btrim(${fact}) = '' then concat_ws(' ', ${source}, nullif(${relation}, ''), ${target}) else ${fact} end`;
+};
+
+const cacheKey = (model: string, text: SQL): SQL => digest(sql`array[${model}::text, ${text}]::text`);
+
+/** The entrants as `e`, with `lent.embedding`: the vector that one without its own is planned to inherit. */
+function entrantsWithLoans(scope: Scope): SQL {
+  const { table, project, run } = scope;
+  const [s, d] = [Row.of(table, "s"), Row.of(table, "d")];
+  return sql`${table.sql} e left join (
+      select distinct on (c.survivor_id) c.survivor_id, ${d.raw("embedding")} as embedding
+      from ${changes} c join ${table.sql} s on ${s.id} = c.survivor_id join ${table.sql} d on ${d.id} = c.edge_id
+      where c.run = ${run} and c.stage = 'exact'
+        and ${s.inProject(project)} and not ${s.hasVector} and ${d.inProject(project)} and ${d.hasVector}
+      order by c.survivor_id, c.seq
+    ) lent on lent.survivor_id = ${Row.of(table, "e").id}`;
+}
+
+/** Streams one block's vectors in binary, which is several times faster than text. */
+export async function streamVectors(
+  tx: Tx,
+  scope: Scope,
+  { sameNodes, model }: VectorSource,
+  block: Block,
+  onVector: (entrant: EntrantVector) => void,
+): Promise<void> {
+  const e = Row.of(scope.table, "e");
+  const isPgvector = scope.table.mapped.embedding?.baseType === "vector";
+  const type = isPgvector ? sql`` : sql`::real[]`;
+  const group = groupOf(e, sameNodes);
+  const cached = model
+    ? sql`case when not ${e.hasVector} and lent.survivor_id is null
+        then (select vector from ${embeddings} where key = ${cacheKey(model, textToEmbed(e))}) end`
+    : sql`null`;
+  const inBlock = sql`abs(hashtextextended(${sameNodes ? group : e.id}, 0) % ${block.of}) = ${block.index}`;
+  // COPY takes no parameters, so Drizzle quotes them into the statement.
+  const statement = sql`copy (
+      select ${e.id}, ${group}, case when ${e.hasVector} then ${e.raw("embedding")}${type} else lent.embedding${type} end, ${cached}
+      from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${block.of > 1 ? inBlock : sql`true`}
+    ) to stdout (format binary)`.inlineParams();
+
+  const decoder = new VectorDecoder();
+  try {
+    await readBinaryCopy(await tx.$client.unsafe(new PgDialect().sqlToQuery(statement).sql).readable(), (row) => {
+      const stored = isPgvector ? decoder.pgvector(row, 2) : decoder.realArray(row, 2);
+      const vector = stored ?? decoder.realArray(row, 3);
+      const origin = stored ? "stored" : "cached";
+      onVector({ id: textAt(row, 0), group: `${origin} ${vector?.length} ${textAt(row, 1)}`, vector });
+    });
+  } catch (error) {
+    throw withoutData(error, true);
+  }
+}
+
+/** About how long the project's vectors are, from a sample; 0 if it has none. */
+export async function sampleDimensions(tx: Tx, { table, project }: Scope): Promise<number> {
+  const e = Row.of(table, "e");
+  const { dimensions } = await queryOne<{ dimensions: number | null }>(
+    tx,
+    sql`select max(length) as dimensions from (
+      select cardinality(${e.raw("embedding")}::real[]) as length from ${table.sql} e
+      where ${e.inProject(project)} and ${e.hasVector} limit 100) sample`,
+  );
+  return dimensions ?? 0;
+}
+
+/** The texts that have neither a stored vector nor a cached one. */
+export async function readTextsToEmbed(tx: Tx, scope: Scope, model: string): Promise<string[]> {
+  const e = Row.of(scope.table, "e");
+  const rows = await query<{ text: string }>(
+    tx,
+    sql`select text from (
+        select distinct ${textToEmbed(e)} as text from ${entrantsWithLoans(scope)}
+        where ${isEntrant(scope, e)} and not ${e.hasVector} and lent.survivor_id is null offset 0
+      ) wanted
+      where btrim(text) <> '' and (select true from ${embeddings} where key = ${cacheKey(model, sql`text`)}) is null`,
+  );
+  return rows.map(({ text }) => text);
+}
+
+export async function cacheEmbeddings(
+  tx: Tx,
+  model: string,
+  rows: { text: string; vector: number[] }[],
+): Promise<void> {
+  await tx.execute(sql`insert into ${embeddings} (key, vector)
+    select ${cacheKey(model, sql`v.text`)}, v.vector from ${records(rows, "text text, vector real[]")}
+    order by 1 on conflict do nothing`);
+}

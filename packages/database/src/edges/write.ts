@@ -1,0 +1,159 @@
+// Every statement by which a run changes, deletes or restores an edge. Each expects its rows to be locked and
+// rechecked in the same transaction, and its outcome to be recorded there.
+import type { Instant } from "@compactor/contract";
+import type { AppliedChange, Donor, EstateUpdate, PlannedChange } from "@compactor/rules";
+import { type SQL, sql } from "drizzle-orm";
+import { query, queryOne, type Tx, write } from "../connection.ts";
+import { DatabaseError } from "../errors.ts";
+import { isAmong } from "../ledger/applied.ts";
+import { changes } from "../schema.ts";
+import type { Scope } from "../scope.ts";
+import type { Column } from "../table/catalog.ts";
+import { castTo, nameOf, Row } from "../table/row.ts";
+import { list, records, textArray, toInstant } from "../values.ts";
+import { vectorOf } from "./lock.ts";
+
+type Assignment = [Column | undefined, SQL];
+
+/** Returns the `deleted_at` that the table stored, which may be rounded. */
+export async function softDeleteLocked(tx: Tx, scope: Scope, merges: PlannedChange[]): Promise<Instant | undefined> {
+  if (merges.length === 0) return undefined;
+  const { table } = scope;
+  const rows = merges.map(({ edge_id, survivor_id }) => ({ id: edge_id, survivor_id }));
+  const update = updateById(scope, rows, "survivor_id text", [
+    [table.mapped.deleted_at, sql`now()`],
+    [table.mapped.merged_into, sql`v.survivor_id`],
+  ]);
+  const { count, stored } = await queryOne<{ count: number; stored: string }>(
+    tx,
+    sql`with dropped as (${update} returning ${Row.of(table, "e").time("deleted_at")} as stored)
+      select count(stored)::integer as count, min(stored) as stored from dropped`,
+  );
+  requireAll(count, merges);
+  return toInstant(stored);
+}
+
+export async function reviveLocked(tx: Tx, scope: Scope, merges: AppliedChange[]): Promise<void> {
+  if (merges.length === 0) return;
+  const { table } = scope;
+  const mergedInto = Row.of(table, "e").text("merged_into");
+  const rows = merges.map(({ edge_id, survivor_id, was_merged_into }) => ({
+    id: edge_id,
+    survivor_id,
+    was_merged_into,
+  }));
+  const update = updateById(scope, rows, "survivor_id text, was_merged_into text", [
+    [table.mapped.deleted_at, sql`null`],
+    [
+      table.mapped.merged_into,
+      sql`case when ${mergedInto} = v.survivor_id then v.was_merged_into else ${mergedInto} end`,
+    ],
+  ]);
+  requireAll(await write(tx, update), merges);
+}
+
+/** Deletes rows, keeping every column in the ledger as text: the one form that restores any type exactly. */
+export async function moveLockedToLedger(tx: Tx, { table, project }: Scope, drops: PlannedChange[]): Promise<void> {
+  if (drops.length === 0) return;
+  const e = Row.of(table, "e");
+  const names = textArray(table.columns.map(({ name }) => name));
+  const values = list(table.columns.map((column) => sql`${e.column(column)}::text`));
+  const { deleted, kept } = await queryOne<{ deleted: number; kept: number }>(
+    tx,
+    sql`with deleted as (
+        delete from ${table.sql} e where ${e.inProject(project)} and ${e.hasIdIn(drops.map(({ edge_id }) => edge_id))}
+        returning ${e.id} as id, jsonb_object(${names}, array[${values}]) as image
+      ), kept as (
+        update ${changes} c set image = deleted.image from deleted where ${isAmong(drops)} and c.edge_id = deleted.id
+        returning c.seq
+      )
+      select (select count(*) from deleted)::integer as deleted, (select count(*) from kept)::integer as kept`,
+  );
+  requireAll(deleted, drops);
+  requireAll(kept, drops);
+}
+
+/** Takes changes of one run. A column added since the delete gets its default. */
+export async function restoreFromLedger(tx: Tx, { table }: Scope, drops: AppliedChange[]): Promise<void> {
+  if (drops.length === 0) return;
+  const images = sql`from ${changes} c where ${isAmong(drops)}`;
+  const kept = await query<{ name: string }>(tx, sql`select distinct jsonb_object_keys(c.image) as name ${images}`);
+  const columns = table.columns.filter((column) => column.writable && kept.some(({ name }) => name === column.name));
+  const restored = await write(
+    tx,
+    sql`insert into ${table.sql} (${list(columns.map(nameOf))}) overriding system value
+      select ${list(columns.map(Row.ofImage(table, sql`c.image`).column))} ${images}`,
+  );
+  requireAll(restored, drops);
+}
+
+export async function updateLockedSurvivors(tx: Tx, scope: Scope, updates: EstateUpdate[]): Promise<void> {
+  if (updates.length === 0) return;
+  const assignments = estateAssignments(scope, Row.of(scope.table, "e"), updates);
+  requireAll(await write(tx, updateById(scope, updates.map(estateRecord), estateColumns, assignments)), updates);
+}
+
+/** For survivors that have since left the table by the merges in `onward`. */
+export async function updateRemovedSurvivors(
+  tx: Tx,
+  scope: Scope,
+  updates: EstateUpdate[],
+  onward: Map<string, Donor>,
+): Promise<void> {
+  const rows = updates.flatMap((update) => {
+    const merge = onward.get(update.id);
+    return merge ? [{ ...estateRecord(update), run: merge.run, seq: merge.seq }] : [];
+  });
+  if (rows.length === 0) return;
+  const entries = estateAssignments(scope, Row.ofImage(scope.table, sql`c.image`), updates).flatMap(
+    ([column, value]) => (column ? [sql`${column.name}::text, ${castTo(column, value)}::text`] : []),
+  );
+  await tx.execute(sql`update ${changes} c set image = c.image || jsonb_build_object(${list(entries)})
+    from ${records(rows, `run bigint, seq integer, ${estateColumns}`)}
+    where ${isAmong(rows)} and c.run = v.run and c.seq = v.seq`);
+}
+
+const estateColumns = "t_valid timestamptz, sets_provenance boolean, provenance text[], embedding jsonb";
+
+function estateRecord(update: EstateUpdate): EstateUpdate & { sets_provenance: boolean } {
+  return { ...update, sets_provenance: update.provenance !== undefined };
+}
+
+function estateAssignments(scope: Scope, row: Row, updates: EstateUpdate[]): Assignment[] {
+  const ifChanged = (field: "t_valid" | "provenance" | "embedding"): Column | undefined =>
+    updates.some((update) => update[field] !== undefined) ? scope.table.mapped[field] : undefined;
+  const emptyVector = scope.table.mapped.embedding?.baseType.startsWith("_") ? sql`'{}'` : sql`null`;
+  return [
+    [ifChanged("t_valid"), sql`coalesce(v.t_valid, ${row.time("t_valid")})`],
+    [
+      ifChanged("provenance"),
+      sql`case when v.sets_provenance then v.provenance else ${row.raw("provenance")}::text[] end`,
+    ],
+    [
+      ifChanged("embedding"),
+      sql`case when v.embedding is null then ${row.raw("embedding")} when v.embedding = '"none"' then null
+        when v.embedding = '"empty"' then ${emptyVector} else ${vectorOf(scope, sql`v.embedding`)} end`,
+    ],
+  ];
+}
+
+/** Sets the mapped ones among the columns, on the rows `e` that the records `v` name by id. */
+function updateById(
+  { table, project }: Scope,
+  rows: { id: string }[],
+  columns: string,
+  assignments: Assignment[],
+): SQL {
+  const e = Row.of(table, "e");
+  const set = assignments.flatMap(([column, value]) =>
+    column ? [sql`${nameOf(column)} = ${castTo(column, value)}`] : [],
+  );
+  return sql`update ${table.sql} e set ${list(set)} from ${records(rows, `id text, ${columns}`)}
+    where ${e.inProject(project)} and ${e.hasIdIn(rows.map(({ id }) => id))} and ${e.id} = v.id`;
+}
+
+/** A trigger can swallow a row, and an id can be less unique than was promised. Either way, nothing commits. */
+function requireAll(written: number, wanted: unknown[]): void {
+  if (written !== wanted.length)
+    throw new DatabaseError("27000", `${written} rows were written for ${wanted.length} edges.`);
+}

@@ -1,0 +1,129 @@
+import type { FinalStatus, Notice, RunDetails } from "@compactor/contract";
+import { and, eq, isNull, lt, sql } from "drizzle-orm";
+import type { Tx } from "./connection.ts";
+import { audits, runs } from "./schema.ts";
+import { jsonb } from "./values.ts";
+
+export type RunRow = typeof runs.$inferSelect;
+export type NewRun = typeof runs.$inferInsert;
+export type AuditRow = typeof audits.$inferSelect;
+
+/** A run has an audit exactly when it has finished. */
+export interface StoredRun extends RunRow {
+  audit: AuditRow | null;
+}
+
+/** Undefined if the project has an unfinished run, or the idempotency key or workflow already has a run. */
+export async function insertRunIfProjectIsFree(tx: Tx, run: NewRun): Promise<RunRow | undefined> {
+  const [row] = await tx.insert(runs).values(run).onConflictDoNothing().returning();
+  return row;
+}
+
+type Lookup = { id: string } | { idempotency_key: string } | { workflow_run_id: string } | { unfinishedIn: string };
+
+export async function findRun(tx: Tx, by: Lookup): Promise<StoredRun | undefined> {
+  const condition =
+    "id" in by
+      ? eq(runs.id, by.id)
+      : "idempotency_key" in by
+        ? eq(runs.idempotency_key, by.idempotency_key)
+        : "workflow_run_id" in by
+          ? eq(runs.workflow_run_id, by.workflow_run_id)
+          : and(eq(runs.project, by.unfinishedIn), isNull(runs.finished_at));
+  const [row] = await tx.select().from(runs).leftJoin(audits, eq(audits.run_id, runs.id)).where(condition);
+  return row && { ...row.runs, audit: row.audits };
+}
+
+export function listUnfinishedRuns(tx: Tx): Promise<RunRow[]> {
+  return tx.select().from(runs).where(isNull(runs.finished_at));
+}
+
+/** Hands a queued run to the workflow that was started for it, and fixes its `as_of`. */
+export async function beginIfQueued(tx: Tx, id: string, workflowRunId: string): Promise<void> {
+  await tx
+    .update(runs)
+    .set({ status: "running", workflow_run_id: workflowRunId, as_of: sql`now()` })
+    .where(and(eq(runs.id, id), eq(runs.status, "queued")));
+}
+
+/** Fences out every earlier attempt, having waited for any transaction of theirs that holds the run. */
+export async function claimIfLatest(tx: Tx, id: string, fence: number): Promise<RunRow | undefined> {
+  const [row] = await tx
+    .update(runs)
+    .set({ fence })
+    .where(and(eq(runs.id, id), lt(runs.fence, fence), isNull(runs.finished_at)))
+    .returning();
+  return row;
+}
+
+/** Keeps the run from finishing or changing hands until this transaction ends. False if it already has. */
+export async function holdIfClaimed(tx: Tx, { id, fence }: Pick<RunRow, "id" | "fence">): Promise<boolean> {
+  const held = await tx
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.id, id), eq(runs.fence, fence), isNull(runs.finished_at)))
+    .for("no key update");
+  return held.length > 0;
+}
+
+export async function noteOnRun(
+  tx: Tx,
+  id: string,
+  details: Partial<RunDetails>,
+  notices: Notice[] = [],
+): Promise<void> {
+  const warnings = Object.fromEntries(notices.map(({ code, message }) => [code, message]));
+  await tx
+    .update(runs)
+    .set({ details: sql`details || ${jsonb(details)}`, warnings: sql`warnings || ${jsonb(warnings)}` })
+    .where(eq(runs.id, id));
+}
+
+const plus = (counter: keyof RunDetails, amount: number) =>
+  sql`jsonb_build_object(${counter}::text, coalesce((details ->> ${counter}::text)::bigint, 0) + ${amount})`;
+
+/** Counts a request before it is sent, so that no crash lets a run spend more than its budget. */
+export async function spendCallIfInBudget(tx: Tx, id: string, budget: number): Promise<boolean> {
+  const spent = await tx
+    .update(runs)
+    .set({ details: sql`details || ${plus("llm_calls", 1)}` })
+    .where(and(eq(runs.id, id), sql`coalesce((details ->> 'llm_calls')::bigint, 0) < ${budget}`));
+  return spent.count > 0;
+}
+
+export async function addTokens(tx: Tx, id: string, input: number, output: number): Promise<void> {
+  await tx
+    .update(runs)
+    .set({ details: sql`details || ${plus("input_tokens", input)} || ${plus("output_tokens", output)}` })
+    .where(eq(runs.id, id));
+}
+
+export interface Ending {
+  status: FinalStatus;
+  error?: Notice;
+  /** End the run only if no workflow has begun it. */
+  onlyIfQueued?: boolean;
+  /** The request was refused, so the same `Idempotency-Key` may try again. */
+  freeIdempotencyKey?: boolean;
+}
+
+/** Ends the run and frees its project. Undefined if it had ended already. */
+export async function endIfUnfinished(
+  tx: Tx,
+  id: string,
+  ending: Ending,
+  windowDays: number,
+): Promise<RunRow | undefined> {
+  const [row] = await tx
+    .update(runs)
+    .set({
+      status: ending.status,
+      error: ending.error,
+      idempotency_key: ending.freeIdempotencyKey ? null : undefined,
+      finished_at: sql`now()`,
+      undoable_until: sql`now() + ${windowDays}::float8 * interval '24 hours'`,
+    })
+    .where(and(eq(runs.id, id), isNull(runs.finished_at), ending.onlyIfQueued ? eq(runs.status, "queued") : undefined))
+    .returning();
+  return row;
+}

@@ -1,0 +1,232 @@
+import type {
+  ChangeStage,
+  ChangeState,
+  DecisionInput,
+  Delivery,
+  Instant,
+  KeptReason,
+  Notice,
+  RunDetails,
+  RunInput,
+  RunKind,
+  RunStatus,
+  SkipReason,
+  Verdict,
+} from "@compactor/contract";
+import type { Bequest, Gift } from "@compactor/rules";
+import { sql } from "drizzle-orm";
+import {
+  bigint,
+  boolean,
+  customType,
+  index,
+  integer,
+  jsonb,
+  pgSchema,
+  primaryKey,
+  real,
+  text,
+  uniqueIndex,
+  uuid,
+} from "drizzle-orm/pg-core";
+import { toInstant } from "./values.ts";
+
+export const compactor = pgSchema("compactor");
+
+const instant = customType<{ data: Instant; driverData: string }>({
+  dataType: () => "timestamp with time zone",
+  fromDriver: (value) => toInstant(value),
+});
+/** Text in byte order, which is also the fastest to index. */
+const key = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });
+const bytes = customType<{ data: Buffer }>({ dataType: () => "bytea" });
+/** `runs.number`. It is no foreign key, as checking one would slow a plan of millions of rows. */
+const runNumber = () => bigint({ mode: "number" }).notNull();
+
+export const edges = compactor.table(
+  "edges",
+  {
+    project: key().notNull(),
+    // Ids that are generated later sort later.
+    id: key().notNull().default(sql`'e' || lpad(nextval('compactor.edge_numbers')::text, 15, '0')`),
+    source: text().notNull(),
+    target: text().notNull(),
+    relation: text().notNull().default(""),
+    fact: text().notNull().default(""),
+    embedding: real().array(),
+    t_valid: instant(),
+    t_invalid: instant(),
+    created_at: instant().notNull().default(sql`now()`),
+    provenance: text().array().notNull().default(sql`'{}'`),
+    attributes: jsonb().$type<Record<string, unknown>>().notNull().default({}),
+    deleted_at: instant(),
+    merged_into: key(),
+  },
+  (table) => [primaryKey({ columns: [table.project, table.id] })],
+);
+
+export const edgeNumbers = compactor.sequence("edge_numbers");
+
+export const runs = compactor.table(
+  "runs",
+  {
+    id: uuid().primaryKey(),
+    number: bigint({ mode: "number" }).generatedAlwaysAsIdentity().unique(),
+    project: key().notNull(),
+    kind: text().$type<RunKind>().notNull(),
+    parent_id: uuid(),
+    status: text().$type<RunStatus>().notNull(),
+    input: jsonb().$type<RunInput>().notNull(),
+    /** The fingerprint of the table description that the run was made for. */
+    edge_table: text().notNull(),
+    workflow_id: text().notNull(),
+    /** Null until a workflow has begun the run. */
+    workflow_run_id: text().unique(),
+    /** Rises with each attempt of each activity; only the latest attempt may write. */
+    fence: bigint({ mode: "number" }).notNull().default(0),
+    requested_by: text(),
+    /** A hash of the caller's name and `Idempotency-Key`, and one of the request that used it. */
+    idempotency_key: text().unique(),
+    request_hash: text(),
+    as_of: instant(),
+    details: jsonb().$type<Partial<RunDetails>>().notNull().default({}),
+    /** Messages by code, so that a retried stage warns once. */
+    warnings: jsonb().$type<Record<string, string>>().notNull().default({}),
+    error: jsonb().$type<Notice>(),
+    created_at: instant().notNull().default(sql`now()`),
+    finished_at: instant(),
+    undoable_until: instant(),
+    holds_content: boolean().notNull().default(true),
+  },
+  (table) => [
+    uniqueIndex("runs_one_unfinished_per_project").on(table.project).where(sql`finished_at is null`),
+    index("runs_by_project").on(table.project, table.number),
+    index("runs_to_forget").on(table.undoable_until).where(sql`holds_content`),
+  ],
+);
+
+export const audits = compactor.table(
+  "audits",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    run_id: uuid()
+      .notNull()
+      .unique()
+      .references(() => runs.id),
+    exact_deduped: integer().notNull(),
+    stale_gc: integer().notNull(),
+    semantic_merged: integer().notNull(),
+    duration: bigint({ mode: "number" }).notNull(),
+    delivery: text().$type<Delivery>().notNull(),
+  },
+  (table) => [index("audits_undelivered").on(table.delivery).where(sql`delivery in ('pending', 'failed')`)],
+);
+
+/** An edge, and the one that it would merge into, as a run found them. */
+const pair = () => ({
+  run: runNumber(),
+  seq: integer().notNull(),
+  stage: text().$type<ChangeStage>().notNull(),
+  edge_id: key().notNull(),
+  hash: text().notNull(),
+  /** Source, relation, target and fact. Null, like the times and the explanation, after the undo window. */
+  content: text().array(),
+  t_valid: instant(),
+  t_invalid: instant(),
+  created_at: instant(),
+  survivor_id: key(),
+  survivor_hash: text(),
+  /** Null also when it equals `content`. */
+  survivor_content: text().array(),
+  survivor_t_valid: instant(),
+  survivor_t_invalid: instant(),
+  survivor_created_at: instant(),
+  similarity: real(),
+  explanation: text(),
+});
+
+/** The ledger. An apply or undo run copies its parent's rows under the same `seq`, and reports back to them. */
+export const changes = compactor.table(
+  "changes",
+  {
+    ...pair(),
+    state: text().$type<ChangeState>().notNull(),
+    skip_reason: text().$type<SkipReason>(),
+    /** This and the rest are set only in the run that carried the change out. */
+    applied_at: instant(),
+    was_merged_into: text(),
+    bequest: jsonb().$type<Bequest>(),
+    gift: jsonb().$type<Gift>(),
+    /** A row that left the table: the text of every column, by name. */
+    image: jsonb().$type<Record<string, string | null>>(),
+  },
+  (table) => [primaryKey({ columns: [table.run, table.seq] })],
+);
+
+export const keptPairs = compactor.table(
+  "kept_pairs",
+  { ...pair(), reason: text().$type<KeptReason>().notNull() },
+  (table) => [primaryKey({ columns: [table.run, table.seq] })],
+);
+
+const versionPair = () => ({
+  project: key().notNull(),
+  /** A hash of the two ids that is the same either way round. */
+  pair: key().notNull(),
+  keep_id: key().notNull(),
+  keep_hash: text().notNull(),
+  drop_id: key().notNull(),
+  drop_hash: text().notNull(),
+});
+
+/** Pairs that a run left for a person. `run` and `seq` name the kept pair that tells why. */
+export const reviews = compactor.table(
+  "reviews",
+  { ...versionPair(), run: runNumber(), seq: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.project, table.pair] })],
+);
+
+export const decisions = compactor.table(
+  "decisions",
+  {
+    ...versionPair(),
+    verdict: text().$type<DecisionInput["verdict"]>().notNull(),
+    decided_by: text(),
+    decided_at: instant().notNull().default(sql`now()`),
+  },
+  (table) => [primaryKey({ columns: [table.project, table.pair] })],
+);
+
+export const verdicts = compactor.table(
+  "verdicts",
+  {
+    /** A hash of the pair's content, the model and the prompt. */
+    key: key().primaryKey(),
+    verdict: text().$type<Verdict>().notNull(),
+    /** Goes when the undo window of the run that asked closes. */
+    reason: text(),
+    run: runNumber(),
+  },
+  (table) => [index("verdicts_to_forget").on(table.run).where(sql`reason is not null`)],
+);
+
+export const embeddings = compactor.table("embeddings", {
+  /** A hash of the model and the text. */
+  key: key().primaryKey(),
+  vector: real().array().notNull(),
+});
+
+/** What each piece of a large scan found, until its run ends. */
+export const scanPieces = compactor.table(
+  "scan_pieces",
+  {
+    run: runNumber(),
+    piece: integer().notNull(),
+    without_embedding: integer().notNull(),
+    pair_count: integer().notNull(),
+    ids: text().array().notNull(),
+    /** Two positions in `ids` and a float32 for each pair. */
+    pairs: bytes().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.run, table.piece] })],
+);

@@ -1,0 +1,22 @@
+import { sql } from "drizzle-orm";
+import type { Tx } from "./connection.ts";
+import { verdicts } from "./schema.ts";
+import { textArray } from "./values.ts";
+
+export type CachedVerdict = typeof verdicts.$inferSelect;
+
+export function readCachedVerdicts(tx: Tx, keys: string[]): Promise<CachedVerdict[]> {
+  return tx
+    .select()
+    .from(verdicts)
+    .where(sql`key = any(${textArray(keys)})`);
+}
+
+/** The first verdict on a pair stands. In key order, as runs of two projects may write the same keys at once. */
+export async function cacheVerdicts(tx: Tx, rows: CachedVerdict[]): Promise<void> {
+  if (rows.length === 0) return;
+  await tx
+    .insert(verdicts)
+    .values(rows.toSorted((a, b) => (a.key < b.key ? -1 : 1)))
+    .onConflictDoNothing();
+}

@@ -1,0 +1,128 @@
+import type { ChangeStage, Instant, SkipReason } from "@compactor/contract";
+import type { Decisions, Version } from "./decisions.ts";
+import {
+  type Bequest,
+  bequestOf,
+  type Donor,
+  type Estate,
+  type EstateUpdate,
+  type Gift,
+  Heirs,
+} from "./inheritance.ts";
+import { barredByTime, isStale, type Period, type Policy } from "./policy.ts";
+import { isBefore } from "./time.ts";
+
+/** A change, with what its edges were when it was planned. */
+export interface PlannedChange extends Donor {
+  stage: ChangeStage;
+  hash: string;
+  t_invalid: Instant | null;
+  survivor_id: string | null;
+  survivor_hash: string | null;
+  survivor_t_invalid: Instant | null;
+}
+
+/** An edge as it is now, under our lock. */
+export interface LockedEdge extends Version, Period, Estate {
+  /** The values of the `match_also` columns. */
+  match: string;
+  deleted_at: Instant | null;
+  merged_into: string | null;
+}
+
+export interface Locks {
+  edges: Map<string, LockedEdge>;
+  /** Edges that exist, and that someone else has locked. */
+  busy: Set<string>;
+}
+
+export interface Skip {
+  seq: number;
+  reason: SkipReason;
+}
+
+export interface ClearedChange {
+  change: PlannedChange;
+  edge: LockedEdge;
+  bequest: Bequest | null;
+  gift: Gift | null;
+}
+
+export interface BatchToApply {
+  cleared: ClearedChange[];
+  skips: Skip[];
+  /** Changes that must wait for a lock. */
+  waiting: number;
+  updates: EstateUpdate[];
+}
+
+/** Checks each change again against the edges as locked, in plan order, and works out what survivors inherit. */
+export function recheckBatch(
+  changes: PlannedChange[],
+  { edges, busy }: Locks,
+  { policy, decisions, lastTry }: { policy: Policy; decisions: Decisions; lastTry: boolean },
+): BatchToApply {
+  const batch: BatchToApply = { cleared: [], skips: [], waiting: 0, updates: [] };
+  const heirs = new Heirs();
+  const heldUp = new Set(busy);
+  for (const change of changes) {
+    const { seq, edge_id, survivor_id } = change;
+    if (heldUp.has(edge_id) || (survivor_id !== null && heldUp.has(survivor_id))) {
+      if (lastTry) batch.skips.push({ seq, reason: "busy" });
+      else batch.waiting++;
+      // Merges into one survivor keep their order, on which its inheritance, and so undo, depends.
+      if (!lastTry && survivor_id !== null) heldUp.add(survivor_id);
+      continue;
+    }
+    const edge = edges.get(edge_id);
+    const survivor = survivor_id === null ? undefined : edges.get(survivor_id);
+    if (!edge) {
+      batch.skips.push({ seq, reason: "edge_missing" });
+      continue;
+    }
+    const reason =
+      survivor_id === null ? whyNotErase(change, edge, policy) : whyNotMerge(change, edge, survivor, policy, decisions);
+    if (reason) {
+      batch.skips.push({ seq, reason });
+      continue;
+    }
+    const estate = heirs.estateOf(edge);
+    const bequest = survivor ? bequestOf(estate, edge.t_invalid, change.stage === "exact") : null;
+    const donor = typeof estate.embedding === "object" ? estate.embedding : change;
+    batch.cleared.push({
+      change,
+      edge,
+      bequest,
+      gift: survivor && bequest ? heirs.of(survivor).inherit(bequest, donor) : null,
+    });
+  }
+  return { ...batch, updates: heirs.updates() };
+}
+
+function whyNotErase(change: PlannedChange, edge: LockedEdge, policy: Policy): SkipReason | null {
+  if (change.stage === "stale" && !isStale(edge, policy)) return "no_longer_stale";
+  if (change.stage === "purge") {
+    const due =
+      edge.deleted_at !== null && policy.purgeBefore !== null && isBefore(edge.deleted_at, policy.purgeBefore);
+    if (!due) return "no_longer_deleted";
+  }
+  return edge.hash === change.hash ? null : "edge_changed";
+}
+
+function whyNotMerge(
+  change: PlannedChange,
+  edge: LockedEdge,
+  survivor: LockedEdge | undefined,
+  policy: Policy,
+  decisions: Decisions,
+): SkipReason | null {
+  if (edge.deleted_at !== null) return "edge_deleted";
+  if (edge.hash !== change.hash || edge.t_invalid !== change.t_invalid) return "edge_changed";
+  if (!survivor) return "survivor_missing";
+  if (survivor.deleted_at !== null) return "survivor_deleted";
+  if (survivor.hash !== change.survivor_hash || survivor.t_invalid !== change.survivor_t_invalid)
+    return "survivor_changed";
+  if (survivor.match !== edge.match) return "match_also_differs";
+  if (barredByTime(survivor, edge, policy)) return "would_shorten";
+  return decisions.keepApart(survivor, edge) ? "decided_distinct" : null;
+}

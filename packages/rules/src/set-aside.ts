@@ -1,0 +1,48 @@
+import type { KeptReason, Statement } from "@compactor/contract";
+import type { Decisions, Version } from "./decisions.ts";
+import { barredByTime, type Policy } from "./policy.ts";
+
+const opaqueNode = /^(?:[+-]?\d+|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})$/i;
+const number = /(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(\d+))?/g;
+
+/** The numbers in a sentence, each spelled one way. They stay text, as long ones would collide as floats. */
+export function numbersIn(fact: string): string[] {
+  return Array.from(fact.matchAll(number), ([, whole = "", fraction = ""]) => {
+    let digits = fraction.length;
+    while (fraction[digits - 1] === "0") digits--;
+    return `${whole.replaceAll(",", "").replace(/^0+/, "")}.${fraction.slice(0, digits)}`;
+  });
+}
+
+type Candidate = Statement & Version;
+
+/** Returns a test of why a similar pair stays apart without a question to Claude; null means ask. */
+export function setAsideTest(
+  policy: Policy,
+  decisions: Decisions,
+): (keep: Candidate, drop: Candidate) => KeptReason | null {
+  const known = new Map<Candidate, string[]>();
+  const numbersOf = (edge: Candidate): string[] => {
+    const numbers = known.get(edge) ?? numbersIn(edge.fact);
+    known.set(edge, numbers);
+    return numbers;
+  };
+  return (keep, drop) => {
+    if (decisions.keepApart(keep, drop)) return "decided_distinct";
+    const barred = barredByTime(keep, drop, policy);
+    if (barred) return barred;
+    if (hasOwnOpaqueNode(keep, drop) || hasOwnOpaqueNode(drop, keep)) return "different_nodes";
+    const [kept, dropped] = [numbersOf(keep), numbersOf(drop)];
+    return hasOwn(kept, dropped) && hasOwn(dropped, kept) ? "different_numbers" : null;
+  };
+}
+
+/** Nothing shows that a bare id names the same thing as any other node. */
+function hasOwnOpaqueNode(edge: Statement, other: Statement): boolean {
+  const isOwn = (node: string): boolean => node !== other.source && node !== other.target && opaqueNode.test(node);
+  return isOwn(edge.source) || isOwn(edge.target);
+}
+
+function hasOwn(numbers: string[], others: string[]): boolean {
+  return numbers.some((value) => !others.includes(value));
+}

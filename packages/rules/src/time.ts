@@ -1,0 +1,30 @@
+import type { Instant } from "@compactor/contract";
+
+/** Negative when `a` is earlier. Compares the text, since a `Date` would lose the microseconds. */
+export function compareInstants(a: Instant, b: Instant): number {
+  if (a === b) return 0;
+  const [yearOfA, yearOfB] = [yearOf(a), yearOf(b)];
+  if (yearOfA !== yearOfB) return yearOfA < yearOfB ? -1 : 1;
+  return a.slice(0, a.indexOf("Z")) < b.slice(0, b.indexOf("Z")) ? -1 : 1;
+}
+
+/** A user's table can hold what RFC 3339 cannot; such times keep PostgreSQL's spelling. */
+function yearOf(instant: Instant): number {
+  if (instant.endsWith("infinity")) return instant.startsWith("-") ? -Infinity : Infinity;
+  return Number.parseInt(instant, 10) * (instant.endsWith("BC") ? -1 : 1);
+}
+
+export function isBefore(a: Instant, b: Instant): boolean {
+  return compareInstants(a, b) < 0;
+}
+
+/** Whether the end `a` comes before the end `b`, where null is never. */
+export function endsBefore(a: Instant | null, b: Instant | null): boolean {
+  return a !== null && (b === null || isBefore(a, b));
+}
+
+/** `days` × 24 hours earlier. */
+export function daysBefore(instant: Instant, days: number): Instant {
+  const day = new Date(Date.parse(instant.slice(0, 10)) - days * 86_400_000);
+  return day.toISOString().slice(0, 10) + instant.slice(10);
+}

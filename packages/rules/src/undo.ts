@@ -1,0 +1,93 @@
+import type { Instant, SkipReason } from "@compactor/contract";
+import type { LockedEdge, Locks, PlannedChange, Skip } from "./apply.ts";
+import { type Bequest, bequestOf, type EstateUpdate, type Gift, Heirs } from "./inheritance.ts";
+import { endsBefore } from "./time.ts";
+
+export interface AppliedChange extends PlannedChange {
+  /** For a soft delete, the `deleted_at` that it wrote. */
+  applied_at: Instant;
+  /** Whether the row left the table, and waits in the ledger. */
+  removed: boolean;
+  was_merged_into: string | null;
+  bequest: Bequest | null;
+  gift: Gift | null;
+}
+
+/** The edges that an undo touches. A survivor may since have merged into another, and so on. */
+export interface Lineage extends Locks {
+  /** The merge by which each such survivor went. If it left the table, `edges` has it from the ledger. */
+  onward: Map<string, AppliedChange>;
+}
+
+export interface BatchToUndo {
+  cleared: AppliedChange[];
+  skips: Skip[];
+  waiting: number;
+}
+
+/** Whether the edge is gone because of this merge, and not by its owner's hand. */
+export function isAsMergeLeftIt(merge: AppliedChange, edge: LockedEdge | undefined): boolean {
+  return merge.removed ? edge === undefined : edge?.deleted_at === merge.applied_at;
+}
+
+export function recheckUndo(changes: AppliedChange[], lineage: Lineage, lastTry: boolean): BatchToUndo {
+  const batch: BatchToUndo = { cleared: [], skips: [], waiting: 0 };
+  for (const change of changes) {
+    const reason = whyNotRestore(change, lineage) ?? whySurvivorForbids(change, lineage);
+    if (!reason) batch.cleared.push(change);
+    else if (reason === "busy" && !lastTry) batch.waiting++;
+    else batch.skips.push({ seq: change.seq, reason });
+  }
+  return batch;
+}
+
+function whyNotRestore(change: AppliedChange, { edges, busy, onward }: Lineage): SkipReason | null {
+  if (busy.has(change.edge_id)) return "busy";
+  const edge = onward.get(change.edge_id)?.removed ? undefined : edges.get(change.edge_id);
+  if (change.removed) return edge ? "id_taken" : null;
+  if (!edge) return "edge_missing";
+  return edge.deleted_at === null || isAsMergeLeftIt(change, edge) ? null : "edge_changed";
+}
+
+/** Bringing a copy back would revive a fact that its owner has since ended or deleted. */
+function whySurvivorForbids(change: AppliedChange, { edges, busy, onward }: Lineage): SkipReason | null {
+  const seen = new Set<AppliedChange>();
+  for (let merge: AppliedChange | undefined = change; merge && merge.survivor_id !== null && !seen.has(merge); ) {
+    seen.add(merge);
+    if (busy.has(merge.survivor_id)) return "busy";
+    const survivor = edges.get(merge.survivor_id);
+    if (!survivor) return "survivor_missing";
+    if (endsBefore(survivor.t_invalid, merge.survivor_t_invalid)) return "survivor_ended";
+    merge = onward.get(survivor.id);
+    if (!merge && survivor.deleted_at !== null) return "survivor_deleted";
+  }
+  return null;
+}
+
+/**
+ * Leaves each survivor with what it inherits from the merges that stay: takes every gift back, newest first, then
+ * hands out again those that are not undone. `merges` are in the order in which they were applied.
+ */
+export function disinherit(
+  merges: AppliedChange[],
+  isUndone: (merge: AppliedChange) => boolean,
+  edges: Map<string, LockedEdge>,
+): { updates: EstateUpdate[]; restated: AppliedChange[] } {
+  const heirs = new Heirs();
+  const heirIds = new Set(merges.map((merge) => merge.survivor_id));
+  const steps = merges.flatMap((merge) => {
+    const survivor = merge.survivor_id === null ? undefined : edges.get(merge.survivor_id);
+    return survivor ? [{ merge, heir: heirs.of(survivor) }] : [];
+  });
+  for (const { merge, heir } of steps.toReversed()) if (merge.gift) heir.giveBack(merge.gift, merge);
+
+  const restated: AppliedChange[] = [];
+  for (const { merge, heir } of steps) {
+    if (isUndone(merge)) continue;
+    const donor = heirIds.has(merge.edge_id) ? edges.get(merge.edge_id) : undefined;
+    const bequest = donor ? bequestOf(heirs.estateOf(donor), merge.t_invalid, merge.stage === "exact") : merge.bequest;
+    const gift = bequest && heir.regain(bequest, merge);
+    if (donor || gift || merge.gift) restated.push({ ...merge, bequest, gift });
+  }
+  return { updates: heirs.updates(), restated };
+}

@@ -1,0 +1,9 @@
+import type { Database } from "@compactor/database";
+import type { Client } from "@temporalio/client";
+
+/** A run is a row in PostgreSQL and a workflow in Temporal. This package keeps the two in step. */
+export interface RunContext {
+  database: Database;
+  temporal: Client;
+  undoWindowDays: number;
+}

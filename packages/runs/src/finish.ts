@@ -1,0 +1,82 @@
+import type { ChangeStage, ChangeState, CompactionResult, Notice, StageCounts } from "@compactor/contract";
+import {
+  type AuditRow,
+  discardScanPieces,
+  type Ending,
+  endIfUnfinished,
+  findRun,
+  insertAudit,
+  noteOnRun,
+  type RunRow,
+  type StoredRun,
+  type Tally,
+  type Tx,
+  tallyChanges,
+} from "@compactor/database";
+import { Failure } from "@compactor/runtime";
+import type { RunContext } from "./context.ts";
+
+export function countOf(tally: Tally[], state: ChangeState, stage?: ChangeStage): number {
+  const rows = tally.filter((row) => row.state === state && (stage === undefined || row.stage === stage));
+  return rows.reduce((sum, { count }) => sum + count, 0);
+}
+
+export function stageCountsOf(tally: Tally[], state: ChangeState): StageCounts {
+  return {
+    exact_deduped: countOf(tally, state, "exact"),
+    stale_gc: countOf(tally, state, "stale"),
+    semantic_merged: countOf(tally, state, "semantic"),
+  };
+}
+
+export function resultOf({ id, exact_deduped, stale_gc, semantic_merged, duration }: AuditRow): CompactionResult {
+  return { exact_deduped, stale_gc, semantic_merged, audit_id: id, duration };
+}
+
+export async function requireRun(tx: Tx, id: string): Promise<StoredRun> {
+  const run = await findRun(tx, { id });
+  if (!run) throw new Failure("not_found", `There is no run ${id}.`);
+  return run;
+}
+
+/**
+ * Ends a run, counts its ledger and stores its audit, all in one transaction. Whoever comes first does it: the
+ * run's own workflow, or someone who finds that workflow gone. Returns the run as it then stands.
+ */
+export function finishRun(
+  { database, undoWindowDays }: RunContext,
+  id: string,
+  ending: Ending,
+  delivery: AuditRow["delivery"] = "pending",
+): Promise<StoredRun> {
+  return database.longTransaction(async (tx) => {
+    const run = await endIfUnfinished(tx, id, ending, undoWindowDays);
+    if (run) {
+      const tally = await tallyChanges(tx, run.number);
+      const [done, skipped] = [stateThatCounts(run), countOf(tally, "skipped")];
+      const duration = Date.parse(String(run.finished_at)) - Date.parse(run.as_of ?? run.created_at);
+      await insertAudit(tx, { run_id: id, ...stageCountsOf(tally, done), duration: Math.max(duration, 0), delivery });
+      await noteOnRun(
+        tx,
+        id,
+        { skipped, purged: countOf(tally, done, "purge") },
+        skipped > 0 ? [skipWarning(skipped)] : [],
+      );
+      await discardScanPieces(tx, run.number);
+    }
+    return requireRun(tx, id);
+  });
+}
+
+/** A dry run that was interrupted has applied nothing, and counts nothing. */
+function stateThatCounts({ kind, status, input }: RunRow): ChangeState {
+  if (kind === "undo") return "undone";
+  return input.dry_run && status === "succeeded" ? "planned" : "applied";
+}
+
+function skipWarning(count: number): Notice {
+  return {
+    code: "changes_skipped",
+    message: `Changes skipped: ${count}. List the changes with state=skipped for the reasons.`,
+  };
+}

@@ -1,0 +1,5 @@
+export type { RunContext } from "./context.ts";
+export * from "./finish.ts";
+export * from "./reconcile.ts";
+export * from "./start.ts";
+export { callTemporal, ignoring, runIdOf, startDelivery } from "./workflows.ts";

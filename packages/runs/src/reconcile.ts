@@ -1,0 +1,74 @@
+import type { Progress } from "@compactor/contract";
+import type { Ending, StoredRun } from "@compactor/database";
+import type { RunContext } from "./context.ts";
+import { finishRun } from "./finish.ts";
+import {
+  cancelWorkflowOf,
+  describeWorkflowOf,
+  startDelivery,
+  startWorkflowOf,
+  type WorkflowState,
+} from "./workflows.ts";
+
+export interface ObservedRun extends StoredRun {
+  stage: string | null;
+  progress: Progress | null;
+}
+
+export const atRest = (run: StoredRun): ObservedRun => ({ ...run, stage: null, progress: null });
+
+/**
+ * Asks Temporal about an unfinished run, and mends what a crash left: starts a workflow that never started, and
+ * finishes a run whose workflow ended without it. Termination runs no clean-up, so someone else has to.
+ */
+export async function reconcile(context: RunContext, run: StoredRun): Promise<ObservedRun> {
+  if (run.finished_at !== null) return atRest(run);
+  const workflow = await describeWorkflowOf(context.temporal, run);
+  if (!workflow && run.status === "queued") {
+    await startWorkflowOf(context.temporal, run);
+    return atRest(run);
+  }
+  const ending = endingOf(workflow);
+  if (ending) return atRest(await finishFromOutside(context, run.id, ending));
+  return { ...run, stage: workflow?.stage ?? null, progress: workflow?.progress ?? null };
+}
+
+/** A run that no worker has begun ends at once; any other, between two batches. */
+export async function cancelRun(context: RunContext, run: StoredRun): Promise<ObservedRun> {
+  if (run.finished_at !== null) return atRest(run);
+  await cancelWorkflowOf(context.temporal, run);
+  if (run.status !== "queued") return reconcile(context, run);
+  const current = await finishFromOutside(context, run.id, { status: "canceled", onlyIfQueued: true });
+  // Its workflow may have started only after the first request.
+  if (current.finished_at === null) await cancelWorkflowOf(context.temporal, current);
+  return reconcile(context, current);
+}
+
+async function finishFromOutside(context: RunContext, id: string, ending: Ending): Promise<StoredRun> {
+  const run = await finishRun(context, id, ending);
+  // Should this fail, a worker's housekeeping finds the pending audit.
+  if (run.audit?.delivery === "pending") await startDelivery(context.temporal, run.audit.id).catch(() => {});
+  return run;
+}
+
+function endingOf(workflow: WorkflowState | undefined): Ending | undefined {
+  const failed = (code: string, cause: string): Ending => ({
+    status: "failed",
+    error: { code, message: `${cause} What was applied stays, and can be undone.` },
+  });
+  switch (workflow?.status) {
+    case undefined:
+      return failed("workflow_lost", "Temporal no longer knows the run's workflow.");
+    case "CANCELLED":
+      return { status: "canceled" };
+    case "TERMINATED":
+      return failed("terminated", "The run's workflow was terminated.");
+    case "TIMED_OUT":
+      return failed("timed_out", "The run's workflow reached the timeout that its caller set.");
+    case "COMPLETED":
+    case "FAILED":
+      return failed("workflow_failed", "The run's workflow ended without recording its outcome; see it in Temporal.");
+    default:
+      return undefined;
+  }
+}

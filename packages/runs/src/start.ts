@@ -1,0 +1,169 @@
+import { createHash, randomUUID } from "node:crypto";
+import type { ApplyInput, RunSettings, UndoInput } from "@compactor/contract";
+import {
+  findIdsNotInPlan,
+  findRun,
+  holdIfUndoable,
+  insertRunIfProjectIsFree,
+  type NewRun,
+  type StoredRun,
+  type Tx,
+} from "@compactor/database";
+import { Failure } from "@compactor/runtime";
+import type { RunContext } from "./context.ts";
+import { finishRun } from "./finish.ts";
+import { atRest, type ObservedRun, reconcile } from "./reconcile.ts";
+import { startWorkflowOf, workflowIdOf } from "./workflows.ts";
+
+export class ProjectBusy extends Failure {
+  constructor(readonly runId: string) {
+    super("compaction_in_progress", `Run ${runId} is under way in this project. Wait for it to end, or cancel it.`);
+  }
+}
+
+export interface Requester {
+  name: string | null;
+  idempotencyKey?: string;
+  /** The fingerprint of the edge table that the caller is set up for. */
+  edgeTable: string;
+}
+
+type Plan = Pick<NewRun, "kind" | "input" | "parent_id">;
+
+export function startCompaction(context: RunContext, input: RunSettings, requester: Requester): Promise<ObservedRun> {
+  return start(context, { kind: "compact", input }, requester);
+}
+
+export function startApply(
+  context: RunContext,
+  parent: StoredRun,
+  options: ApplyInput,
+  requester: Requester,
+): Promise<ObservedRun> {
+  const input = { ...parent.input, dry_run: false, exclude_edge_ids: options.exclude_edge_ids };
+  return start(context, { kind: "apply", input, parent_id: parent.id }, requester, async (tx) => {
+    if (parent.kind !== "compact")
+      throw new Failure("not_applicable", `Only a compaction has a plan. Apply run ${parent.parent_id}.`);
+    await requireUsable(tx, parent, options.exclude_edge_ids, requester);
+  });
+}
+
+export function startUndo(
+  context: RunContext,
+  parent: StoredRun,
+  options: UndoInput,
+  requester: Requester,
+): Promise<ObservedRun> {
+  const { edge_ids, keep_apart = edge_ids !== undefined } = options;
+  const input = { ...parent.input, exclude_edge_ids: undefined, edge_ids, keep_apart };
+  return start(context, { kind: "undo", input, parent_id: parent.id }, requester, async (tx) => {
+    if (parent.kind === "undo") throw new Failure("not_undoable", "An undo cannot be undone. Start a new compaction.");
+    if (parent.input.dry_run)
+      throw new Failure("not_undoable", "A dry run changes nothing. If its plan was applied, undo the apply run.");
+    await requireUsable(tx, parent, edge_ids, requester);
+  });
+}
+
+async function requireUsable(
+  tx: Tx,
+  parent: StoredRun,
+  edgeIds: string[] | undefined,
+  requester: Requester,
+): Promise<void> {
+  if (parent.finished_at === null) throw new ProjectBusy(parent.id);
+  requireSameTable(parent, requester.edgeTable);
+  if (!(await holdIfUndoable(tx, parent.id))) {
+    throw new Failure(
+      "undo_window_closed",
+      `Run ${parent.id} could be applied or undone until ${parent.undoable_until}.`,
+    );
+  }
+  const unknown = edgeIds ? await findIdsNotInPlan(tx, parent.number, edgeIds) : [];
+  if (unknown.length > 0) {
+    const examples = JSON.stringify(unknown.sort().slice(0, 10));
+    throw new Failure("unknown_edge_ids", `No change of this run drops ${examples}. Name the edge_id of a change.`);
+  }
+}
+
+export function requireSameTable(run: Pick<StoredRun, "id" | "edge_table">, fingerprint: string): void {
+  if (run.edge_table === fingerprint) return;
+  throw new Failure(
+    "table_mismatch",
+    `Run ${run.id} was made for another table description. Give the API and every worker that same EDGE_TABLE.`,
+  );
+}
+
+const hashOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+
+/** The row comes first: it is the project's lock, and `reconcile` starts the workflow if we die in between. */
+async function start(
+  context: RunContext,
+  plan: Plan,
+  requester: Requester,
+  check?: (tx: Tx) => Promise<void>,
+): Promise<ObservedRun> {
+  const id = randomUUID();
+  const { name, idempotencyKey, edgeTable } = requester;
+  const idempotency_key = idempotencyKey === undefined ? undefined : hashOf([name, idempotencyKey]);
+  const request_hash = hashOf([plan.kind, plan.parent_id, Object.entries(plan.input).sort()]);
+  const run = await insertRun(
+    context,
+    {
+      ...plan,
+      id,
+      workflow_id: workflowIdOf(id),
+      edge_table: edgeTable,
+      requested_by: name,
+      idempotency_key,
+      request_hash,
+    },
+    check,
+  );
+  if (run.id !== id) {
+    if (run.request_hash === request_hash) return reconcile(context, run);
+    throw new Failure("idempotency_key_reused", "This Idempotency-Key was used for another request. Choose a new one.");
+  }
+  try {
+    await startWorkflowOf(context.temporal, run);
+    return atRest(run);
+  } catch (error) {
+    // The caller is about to hear "no", so the run must not spring to life later. If it already has, it stands.
+    const { code, message } = error as Failure;
+    const ended = await finishRun(context, id, {
+      status: "failed",
+      error: { code, message },
+      onlyIfQueued: true,
+      freeIdempotencyKey: true,
+    });
+    if (ended.workflow_run_id === null) throw error;
+    return atRest(ended);
+  }
+}
+
+/** Takes the project's lock, or returns the earlier run with the same idempotency key or workflow. */
+export async function insertRun(
+  context: RunContext,
+  run: Omit<NewRun, "project" | "status">,
+  check?: (tx: Tx) => Promise<void>,
+): Promise<StoredRun> {
+  const { project } = run.input;
+  const findEarlier = async (tx: Tx): Promise<StoredRun | undefined> => {
+    const { idempotency_key, workflow_run_id } = run;
+    if (workflow_run_id) return findRun(tx, { workflow_run_id });
+    return idempotency_key ? findRun(tx, { idempotency_key }) : undefined;
+  };
+  for (let round = 1; ; round++) {
+    const { own, holder } = await context.database.transaction(async (tx) => {
+      const earlier = await findEarlier(tx);
+      if (earlier) return { own: earlier };
+      await check?.(tx);
+      const row = await insertRunIfProjectIsFree(tx, { ...run, project, status: "queued" });
+      if (row) return { own: { ...row, audit: null } };
+      const holder = await findRun(tx, { unfinishedIn: project });
+      return { own: await findEarlier(tx), holder };
+    });
+    if (own) return own;
+    if (holder && (round >= 3 || (await reconcile(context, holder)).finished_at === null))
+      throw new ProjectBusy(holder.id);
+  }
+}

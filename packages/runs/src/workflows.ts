@@ -1,0 +1,96 @@
+import { type Progress, type RunKind, TASK_QUEUE } from "@compactor/contract";
+import type { RunRow } from "@compactor/database";
+import { Failure } from "@compactor/runtime";
+import {
+  type Client,
+  WorkflowExecutionAlreadyStartedError,
+  type WorkflowExecutionStatusName,
+  WorkflowNotFoundError,
+} from "@temporalio/client";
+import { defaultPayloadConverter } from "@temporalio/common";
+
+const DEADLINE_MS = 2500;
+
+const workflowTypes: Record<RunKind, string> = {
+  compact: "compactionWorkflow",
+  apply: "applyWorkflow",
+  undo: "undoWorkflow",
+};
+
+export const workflowIdOf = (runId: string): string => `compaction-${runId}`;
+
+/** The run that a workflow was started for, unless some other Temporal client named the workflow. */
+export const runIdOf = (workflowId: string): string | undefined =>
+  /^compaction-([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/.exec(workflowId)?.[1];
+
+/** Makes a call with a deadline. Any error that the call does not handle itself becomes `temporal_unavailable`. */
+export async function callTemporal<Result>(temporal: Client, call: () => Promise<Result>): Promise<Result> {
+  try {
+    return await temporal.withDeadline(Date.now() + DEADLINE_MS, call);
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    const { message, cause } = error as Error;
+    throw new Failure(
+      "temporal_unavailable",
+      `Temporal cannot be used: ${cause instanceof Error ? cause.message : message}`,
+    );
+  }
+}
+
+/** A `catch` handler that turns one expected kind of error into undefined. */
+export const ignoring =
+  (expected: abstract new (...args: never[]) => Error) =>
+  (error: unknown): undefined => {
+    if (!(error instanceof expected)) throw error;
+    return undefined;
+  };
+
+/** Safe to repeat: a run's workflow starts once. */
+export async function startWorkflowOf(temporal: Client, run: RunRow): Promise<void> {
+  await callTemporal(temporal, () =>
+    temporal.workflow
+      .start(workflowTypes[run.kind], {
+        taskQueue: TASK_QUEUE,
+        workflowId: run.workflow_id,
+        workflowIdReusePolicy: "REJECT_DUPLICATE",
+        args: run.kind === "compact" ? [run.input] : [],
+      })
+      .catch(ignoring(WorkflowExecutionAlreadyStartedError)),
+  );
+}
+
+export async function cancelWorkflowOf(temporal: Client, run: RunRow): Promise<void> {
+  const handle = temporal.workflow.getHandle(run.workflow_id, run.workflow_run_id ?? undefined);
+  await callTemporal(temporal, () => handle.cancel().catch(ignoring(WorkflowNotFoundError)));
+}
+
+/** Safe to repeat while the delivery is under way. */
+export async function startDelivery(temporal: Client, auditId: string): Promise<void> {
+  await callTemporal(temporal, () =>
+    temporal.workflow.start("deliveryWorkflow", {
+      taskQueue: TASK_QUEUE,
+      workflowId: `audit-${auditId}`,
+      workflowIdConflictPolicy: "USE_EXISTING",
+      args: [auditId],
+    }),
+  );
+}
+
+export interface WorkflowState {
+  status: WorkflowExecutionStatusName;
+  stage: string | null;
+  progress: Progress | null;
+}
+
+/** Stage and progress come from the pending activity's heartbeat, so no worker has to answer. */
+export async function describeWorkflowOf(temporal: Client, run: RunRow): Promise<WorkflowState | undefined> {
+  const handle = temporal.workflow.getHandle(run.workflow_id, run.workflow_run_id ?? undefined);
+  const description = await callTemporal(temporal, () => handle.describe().catch(ignoring(WorkflowNotFoundError)));
+  if (!description) return undefined;
+  const pending = description.raw.pendingActivities ?? [];
+  const [progress = null] = pending
+    .flatMap((activity) => activity.heartbeatDetails?.payloads ?? [])
+    .flatMap((payload) => defaultPayloadConverter.fromPayload<Progress | undefined>(payload) ?? [])
+    .sort((a, b) => b.done - a.done);
+  return { status: description.status.name, stage: pending[0]?.activityType?.name ?? null, progress };
+}

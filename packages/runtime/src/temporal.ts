@@ -1,0 +1,42 @@
+import { Client, Connection, type TLSConfig } from "@temporalio/client";
+import { type Environment, invalidSetting } from "./environment.ts";
+
+export interface TemporalSettings {
+  address: string;
+  namespace: string;
+  apiKey?: string;
+  tls: TLSConfig | false;
+}
+
+/** Reads the variables that Temporal's own tools use. */
+export function readTemporalSettings(env: Environment): TemporalSettings {
+  const address = env.text("TEMPORAL_ADDRESS") ?? "localhost:7233";
+  if (address.includes("/")) throw invalidSetting("TEMPORAL_ADDRESS", "must be host:port, without a scheme");
+  const apiKey = env.token("TEMPORAL_API_KEY");
+  return { address, namespace: env.text("TEMPORAL_NAMESPACE") ?? "default", apiKey, tls: readTls(env, !!apiKey) };
+}
+
+function readTls(env: Environment, hasApiKey: boolean): TLSConfig | false {
+  const pem = (name: string): Buffer | undefined => {
+    const data = env.text(`TEMPORAL_TLS_${name}_DATA`);
+    return data ? Buffer.from(data) : env.file(`TEMPORAL_TLS_${name}_PATH`);
+  };
+  const [crt, key, serverRootCACertificate] = [pem("CLIENT_CERT"), pem("CLIENT_KEY"), pem("SERVER_CA_CERT")];
+  if (!crt !== !key) throw invalidSetting("TEMPORAL_TLS_CLIENT_CERT_PATH", "and its key must be set together");
+  const serverNameOverride = env.text("TEMPORAL_TLS_SERVER_NAME");
+  const choice = env.oneOf("TEMPORAL_TLS", ["true", "false", "1", "0"]);
+  const implied = hasApiKey || crt || serverRootCACertificate || serverNameOverride;
+  if (choice ? choice === "false" || choice === "0" : !implied) return false;
+  return { serverNameOverride, serverRootCACertificate, clientCertPair: crt && key ? { crt, key } : undefined };
+}
+
+/** Connects on first use, so that a process can start, and say so, while Temporal is down. */
+export function createTemporalClient({ namespace, ...server }: TemporalSettings): Client {
+  const connection = Connection.lazy({
+    ...server,
+    metadata: server.apiKey ? { "temporal-namespace": namespace } : undefined,
+    connectTimeout: "2s",
+    channelArgs: { "grpc.max_reconnect_backoff_ms": 1000 },
+  });
+  return new Client({ connection, namespace });
+}
