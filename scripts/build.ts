@@ -1,0 +1,39 @@
+/** Builds dist/. Arguments, if any, name the steps to run. */
+import { join } from "node:path";
+import { buildClient, buildCommand, buildWorkflows, importsOf } from "./build/bundles.ts";
+import { filesIn, root, runStep, type Step } from "./build/step.ts";
+
+const workflows = join(root, "apps/worker/src/workflows/index.ts");
+
+const steps: Step[] = [
+  {
+    name: "command",
+    build: (outDir) => buildCommand(join(root, "apps/cli/src/index.ts"), outDir),
+  },
+  {
+    name: "workflows",
+    sources: () => importsOf(workflows),
+    build: (outDir) => buildWorkflows(workflows, outDir),
+  },
+  {
+    name: "similarity",
+    sources: () => filesIn("packages/similarity"),
+    build: async (outDir) => (await import("../packages/similarity/build.ts")).buildSimilarity(outDir),
+  },
+  {
+    name: "client",
+    sources: () => filesIn("packages/client/src"),
+    build: (outDir) => buildClient(join(root, "packages/client/src/index.ts"), outDir),
+  },
+];
+
+const wanted = process.argv.slice(2);
+const unknown = wanted.find((name) => !steps.some((step) => step.name === name));
+if (unknown) throw new Error(`There is no step "${unknown}". The steps: ${steps.map(({ name }) => name).join(", ")}.`);
+
+for (const step of steps.filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
+  await runStep(step).catch((error: Error) => {
+    console.error(`Building the ${step.name} failed: ${error.message}`);
+    process.exitCode = 1;
+  });
+}
