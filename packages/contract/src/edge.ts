@@ -33,5 +33,14 @@ export const Edge = Type.Object(
 );
 export type Edge = Static<typeof Edge>;
 
+export const ResolvedEdge = Type.Object(
+  {
+    ...Edge.properties,
+    resolved_id: OrNull(Type.String({ description: "The live edge that this one finally merged into, if any." })),
+  },
+  { title: "ResolvedEdge" },
+);
+export type ResolvedEdge = Static<typeof ResolvedEdge>;
+
 /** An edge on its way in. A field that is absent keeps its stored value, or takes its default. */
 export type IncomingEdge = Pick<Edge, "source" | "target"> & Partial<Edge>;

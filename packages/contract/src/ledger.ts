@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { EdgeSummary } from "./edge.ts";
-import { EdgeId, OneOf, OrNull, Time, Uuid } from "./primitives.ts";
+import { EdgeId, Notice, OneOf, OrNull, Time, Uuid } from "./primitives.ts";
 
 export const ChangeStage = OneOf(["exact", "stale", "semantic", "purge"], { title: "ChangeStage" });
 export type ChangeStage = Static<typeof ChangeStage>;
@@ -103,5 +103,8 @@ export const DecisionInput = Type.Object(
 );
 export type DecisionInput = Static<typeof DecisionInput>;
 
-export const Decision = Type.Object({ ...DecisionInput.properties, decided_at: Time() }, { title: "Decision" });
+export const Decision = Type.Object(
+  { ...DecisionInput.properties, decided_at: Time(), warnings: Type.Array(Notice) },
+  { title: "Decision" },
+);
 export type Decision = Static<typeof Decision>;

@@ -1,0 +1,33 @@
+import type { components, operations } from "./openapi.generated.ts";
+
+export type { components, operations, paths } from "./openapi.generated.ts";
+
+type Schemas = components["schemas"];
+
+export type ApplyInput = Schemas["ApplyInput"];
+export type Audit = Schemas["Audit"];
+export type Change = Schemas["Change"];
+export type CompactionInput = Schemas["CompactionInput"];
+export type CompactionResult = Schemas["CompactionResult"];
+export type Decision = Schemas["Decision"];
+export type DecisionInput = Schemas["DecisionInput"];
+export type Edge = Schemas["Edge"];
+export type EdgeSummary = Schemas["EdgeSummary"];
+export type ImportResult = Schemas["ImportResult"];
+export type KeptPair = Schemas["KeptPair"];
+export type ListedProject = Schemas["ListedProject"];
+export type Notice = Schemas["Notice"];
+export type Problem = Schemas["Problem"];
+export type Project = Schemas["Project"];
+export type ResolvedEdge = Schemas["ResolvedEdge"];
+export type Review = Schemas["Review"];
+export type Run = Schemas["Run"];
+export type UndoInput = Schemas["UndoInput"];
+
+/** The query parameters of an operation. */
+export type Query<Operation extends keyof operations> = NonNullable<operations[Operation]["parameters"]["query"]>;
+
+export interface Page<Item> {
+  items: Item[];
+  next_cursor: string | null;
+}

@@ -1,0 +1,44 @@
+import Type, { type Static } from "typebox";
+import { Count, Notice, OrNull, ProjectName } from "./primitives.ts";
+import { Run } from "./run.ts";
+
+export const EdgeCounts = Type.Object(
+  {
+    live: Count("Edges without `deleted_at`."),
+    soft_deleted: Count("Edges with `deleted_at`."),
+    stale: Count("Edges, live or not, that ended over 30 days ago."),
+    without_embedding: Count("Live edges that have no vector."),
+  },
+  { title: "EdgeCounts" },
+);
+export type EdgeCounts = Static<typeof EdgeCounts>;
+
+export const Project = Type.Object(
+  { project: ProjectName, counts: EdgeCounts, last_run: OrNull(Run) },
+  { title: "Project" },
+);
+export type Project = Static<typeof Project>;
+
+/** A list counts no further into a project, so that a large one does not slow its neighbours' page. */
+export const COUNTED_IN_LISTS = 25_000;
+
+export const ListedProject = Type.Object(
+  { ...Project.properties, counts: OrNull(EdgeCounts) },
+  {
+    title: "ListedProject",
+    description: `\`counts\` is null for a project of over ${COUNTED_IN_LISTS} edges; get that project to count them.`,
+  },
+);
+export type ListedProject = Static<typeof ListedProject>;
+
+export const ImportResult = Type.Object(
+  {
+    inserted: Count("New edges."),
+    updated: Count("Stored edges that changed."),
+    unchanged: Count("Stored edges that stayed as they were."),
+    skipped: Count("Bad rows left out under `on_error=skip`."),
+    warnings: Type.Array(Notice),
+  },
+  { title: "ImportResult" },
+);
+export type ImportResult = Static<typeof ImportResult>;
