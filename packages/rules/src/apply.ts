@@ -56,6 +56,13 @@ export interface BatchToApply {
   updates: EstateUpdate[];
 }
 
+/** The edges that must be locked before these changes are checked. */
+export function edgeIdsOf(changes: PlannedChange[]): Set<string> {
+  const ids = new Set<string>();
+  for (const { edge_id, survivor_id } of changes) ids.add(edge_id).add(survivor_id ?? edge_id);
+  return ids;
+}
+
 /** Checks each change again against the edges as locked, in plan order, and works out what survivors inherit. */
 export function recheckBatch(
   changes: PlannedChange[],

@@ -42,6 +42,12 @@ export function bequestOf(estate: Estate, t_invalid: Instant | null, exact: bool
   return t_valid !== null || provenance.length > 0 || embedding ? { t_valid, t_invalid, provenance, embedding } : null;
 }
 
+/** A survivor's `t_valid` after a merge: the dropped edge's, if that is earlier and leaves no gap. */
+export function inheritedStart(start: Instant | null, { t_valid, t_invalid }: Period): Instant | null {
+  const reachesBack = start !== null && t_valid !== null && isBefore(t_valid, start) && !endsBefore(t_invalid, start);
+  return reachesBack ? t_valid : start;
+}
+
 /** A survivor as merges, or their undoing, change it. Each step costs what it passes on, not what the heir holds. */
 export class Heir {
   private t_valid: Instant | null;
@@ -64,7 +70,7 @@ export class Heir {
     return { t_valid: this.t_valid, provenance: isNull ? null : provenance, embedding: this.embedding };
   }
 
-  /** Takes every source, an earlier start that leaves no gap, and a vector if it has none. Null: took nothing. */
+  /** Takes every source, an earlier start, and a vector if it has none. Null: took nothing. */
   inherit(bequest: Bequest, donor: Donor): Gift | null {
     const gift: Gift = {};
     const added = [...new Set(bequest.provenance)].filter((item) => !this.held.has(item));
@@ -75,8 +81,8 @@ export class Heir {
         this.added.add(item);
       }
     }
-    const [from, to] = [this.t_valid, bequest.t_valid];
-    if (from !== null && to !== null && isBefore(to, from) && !endsBefore(bequest.t_invalid, from)) {
+    const [from, to] = [this.t_valid, inheritedStart(this.t_valid, bequest)];
+    if (from !== null && to !== null && to !== from) {
       gift.t_valid = { from, to };
       this.t_valid = to;
     }

@@ -81,12 +81,13 @@ function skipWhere(tx: Tx, condition: SQL, reason: SkipReason): Promise<number> 
   return write(tx, sql`update ${changes} set state = 'skipped', skip_reason = ${reason} where ${condition}`);
 }
 
-/** Puts changes that a constraint refused back in the plan, and returns how many. */
-export function replanRefused(tx: Tx, run: number, { from, to }: Range): Promise<number> {
+/** Puts the changes that a constraint refused back in the plan, if there are fewer than `bound`. Returns how many. */
+export function replanRefused(tx: Tx, run: number, { from, to }: Range, bound: number): Promise<number> {
+  const isRefused = sql`run = ${run} and seq between ${from} and ${to} and skip_reason = 'constraint'`;
   return write(
     tx,
     sql`update ${changes} set state = 'planned', skip_reason = null
-      where run = ${run} and seq between ${from} and ${to} and skip_reason = 'constraint'`,
+      where ${isRefused} and (select count(*) from ${changes} where ${isRefused}) < ${bound}`,
   );
 }
 

@@ -1,0 +1,57 @@
+import type { StageCounts } from "@compactor/contract";
+import { persistChanges } from "../persist/apply.ts";
+import { undoChanges } from "../persist/undo.ts";
+import { copyPlan } from "../plan/copy.ts";
+import { planExact } from "../plan/exact.ts";
+import { planErasures } from "../plan/stale.ts";
+import { type Piece, scanAndStore } from "../semantic/pieces.ts";
+import { planSemantic } from "../semantic/plan.ts";
+import type { Services } from "../services.ts";
+import { claimRun, joinRun } from "./attempt.ts";
+import { abandonDelivery, deliverAudit } from "./delivery.ts";
+import { type AuditRequest, auditLog, type BeginRequest, beginRun, type Receipt } from "./lifecycle.ts";
+import { supervise } from "./supervise.ts";
+
+export interface RunRef {
+  run_id: string;
+}
+
+/** Activities pass ids and counts, never rows. A stage returns how many changes it planned. */
+export interface Activities {
+  beginRun(request: BeginRequest): Promise<RunRef>;
+  exactDedup(run: RunRef): Promise<number>;
+  staleGC(run: RunRef): Promise<number>;
+  semanticDedup(run: RunRef & { scanned?: boolean }): Promise<number | { pieces: Piece[] }>;
+  copyPlan(run: RunRef): Promise<StageCounts>;
+  persistCompaction(run: RunRef & { dry_run: boolean }): Promise<{ skipped: StageCounts }>;
+  undoChanges(run: RunRef): Promise<{ skipped: StageCounts }>;
+  auditLog(request: AuditRequest): Promise<Receipt>;
+  deliverAudit(auditId: string): Promise<void>;
+  abandonDelivery(auditId: string): Promise<void>;
+}
+
+export interface ScanActivities {
+  scanPiece(request: RunRef & { piece: Piece }): Promise<void>;
+}
+
+export function createActivities(services: Services): Activities {
+  const claim = ({ run_id }: RunRef) => claimRun(services, run_id);
+  return supervise<Activities>(services, {
+    beginRun: (request) => beginRun(services, request),
+    exactDedup: async (run) => planExact(await claim(run)),
+    staleGC: async (run) => planErasures(await claim(run)),
+    semanticDedup: async (run) => planSemantic(await claim(run), run.scanned ?? false),
+    copyPlan: async (run) => copyPlan(await claim(run)),
+    persistCompaction: async (run) => ({ skipped: await persistChanges(await claim(run), run.dry_run) }),
+    undoChanges: async (run) => ({ skipped: await undoChanges(await claim(run)) }),
+    auditLog: (request) => auditLog(services, request),
+    deliverAudit: (auditId) => deliverAudit(services, auditId),
+    abandonDelivery: (auditId) => abandonDelivery(services, auditId),
+  });
+}
+
+export function createScanActivities(services: Services): ScanActivities {
+  return supervise<ScanActivities>(services, {
+    scanPiece: async ({ run_id, piece }) => scanAndStore(await joinRun(services, run_id), piece),
+  });
+}

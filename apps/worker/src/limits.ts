@@ -1,0 +1,18 @@
+/** The sizes in which a worker does its work. But for `candidatePairs`, no outcome depends on them. */
+export interface Limits {
+  /** The most changes in one transaction. */
+  batchChanges: number;
+  /** Vectors up to this size are scanned by `semanticDedup` itself, of which many may run at once. */
+  inlineScanBytes: number;
+  /** A piece of a larger scan holds two blocks of this size in memory. */
+  blockBytes: number;
+  /** Past this a run fails, before memory or money is spent on a threshold that is too low. */
+  candidatePairs: number;
+}
+
+export const defaultLimits: Limits = {
+  batchChanges: 10_000,
+  inlineScanBytes: 32 * 2 ** 20,
+  blockBytes: 200 * 2 ** 20,
+  candidatePairs: 5_000_000,
+};

@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  forgetContent,
+  forgetReasons,
+  holdIfUnused,
+  ledgerLength,
+  listExpiredRuns,
+  listUnfinishedRuns,
+  samplePendingAudits,
+} from "@compactor/database";
+import { reconcile, startDelivery } from "@compactor/runs";
+import type { Services } from "../services.ts";
+
+const PAUSE_MS = 10_000;
+const RUNS_PER_ROUND = 1000;
+const AUDITS_PER_ROUND = 20;
+const ROWS_AT_ONCE = 5000;
+
+/** Does what no workflow is left to do, until the signal aborts. Any number of workers may do so at once. */
+export async function keepHouse(services: Services, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    for (const chore of [reconcileRuns, resumeDeliveries, forgetExpiredRuns]) {
+      await chore(services, signal).catch((err) => services.logger.warn({ err }, "housekeeping failed"));
+    }
+    await sleep(PAUSE_MS, undefined, { signal }).catch(() => {});
+  }
+}
+
+async function reconcileRuns(services: Services, signal: AbortSignal): Promise<void> {
+  for (const run of await services.database.transaction(listUnfinishedRuns)) {
+    if (!signal.aborted) await reconcile(services, { ...run, audit: null });
+  }
+}
+
+async function resumeDeliveries({ database, temporal }: Services, signal: AbortSignal): Promise<void> {
+  for (const id of await database.transaction((tx) => samplePendingAudits(tx, AUDITS_PER_ROUND))) {
+    if (!signal.aborted) await startDelivery(temporal, id);
+  }
+}
+
+/** Once a run's undo window has closed, no copy of its edges' content may stay. */
+export async function forgetExpiredRuns({ database }: Pick<Services, "database">, signal?: AbortSignal): Promise<void> {
+  for (const run of await database.transaction((tx) => listExpiredRuns(tx, RUNS_PER_ROUND))) {
+    if (!(await database.transaction((tx) => holdIfUnused(tx, run.id)))) continue;
+    const length = await database.transaction((tx) => ledgerLength(tx, run.number));
+    for (let from = 1; from <= length && !signal?.aborted; from += ROWS_AT_ONCE) {
+      await database.transaction((tx) => forgetContent(tx, run.number, { from, to: from + ROWS_AT_ONCE - 1 }));
+    }
+    if (signal?.aborted) return;
+    await database.longTransaction((tx) => forgetReasons(tx, run));
+  }
+}

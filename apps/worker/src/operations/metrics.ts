@@ -1,0 +1,32 @@
+import { Counter, Histogram, Registry } from "prom-client";
+
+/** What this worker has done since it started. No label names a project. */
+export interface Metrics {
+  registry: Registry;
+  runs: Counter<"kind" | "status">;
+  stageSeconds: Histogram<"stage">;
+  edgesRemoved: Counter<"stage">;
+  claudeRequests: Counter;
+  claudeTokens: Counter<"direction">;
+}
+
+export function createMetrics(): Metrics {
+  const registry = new Registry();
+  const metric = <Label extends string>(name: string, help: string, ...labelNames: Label[]) => ({
+    name: `compactor_worker_${name}`,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  return {
+    registry,
+    runs: new Counter(metric("runs_total", "Runs ended.", "kind", "status")),
+    stageSeconds: new Histogram({
+      ...metric("stage_seconds", "The time of each activity that succeeded.", "stage"),
+      buckets: [0.05, 0.25, 1, 5, 30, 120, 600, 3600],
+    }),
+    edgesRemoved: new Counter(metric("edges_removed_total", "Edges merged or erased.", "stage")),
+    claudeRequests: new Counter(metric("claude_requests_total", "Requests sent to Claude, retries included.")),
+    claudeTokens: new Counter(metric("claude_tokens_total", "Tokens, as Claude reported them.", "direction")),
+  };
+}

@@ -1,0 +1,61 @@
+import {
+  enterTable,
+  lockEdgesWithoutWaiting,
+  moveLockedToLedger,
+  type Outcome,
+  type Range,
+  readPlannedChanges,
+  recordOutcomes,
+  reportToAncestors,
+  softDeleteLocked,
+  type Tx,
+  updateLockedSurvivors,
+} from "@compactor/database";
+import { type BatchToApply, type Decisions, type EstateUpdate, edgeIdsOf, recheckBatch } from "@compactor/rules";
+import type { Attempt } from "../activities/attempt.ts";
+
+/** Locks, checks again, changes and records one range of one stage. */
+export async function applyBatch(
+  tx: Tx,
+  { scope, ancestors }: Attempt,
+  range: Range,
+  options: { decisions: Decisions; lastTry: boolean },
+): Promise<BatchToApply> {
+  const changes = await readPlannedChanges(tx, scope.run, range);
+  await enterTable(tx, scope);
+  const locks = await lockEdgesWithoutWaiting(tx, scope, edgeIdsOf(changes));
+  const batch = recheckBatch(changes, locks, { policy: scope.policy, ...options });
+
+  const drops = batch.cleared.map(({ change }) => change);
+  const isSoft = scope.table.mapped.deleted_at && drops[0]?.survivor_id !== null;
+  // Survivors change last, as a unique index on live rows may cover what they inherit. The exceptions: one that is
+  // itself dropped here, and one that takes a vector, which a trigger may clear from a dropped row.
+  const dropped = new Set(drops.map(({ edge_id }) => edge_id));
+  const goesFirst = ({ id, embedding }: EstateUpdate): boolean => embedding !== undefined || dropped.has(id);
+  await updateLockedSurvivors(tx, scope, batch.updates.filter(goesFirst));
+  const deletedAt = isSoft
+    ? await softDeleteLocked(tx, scope, drops)
+    : void (await moveLockedToLedger(tx, scope, drops));
+  await updateLockedSurvivors(
+    tx,
+    scope,
+    batch.updates.filter((update) => !goesFirst(update)),
+  );
+
+  await recordOutcomes(tx, scope.run, range, outcomesOf(batch), deletedAt);
+  await reportToAncestors(tx, scope.run, ancestors, ["applied", "skipped"], range);
+  return batch;
+}
+
+function outcomesOf({ cleared, skips }: BatchToApply): Outcome[] {
+  return [
+    ...cleared.map(({ change, edge, bequest, gift }) => ({
+      seq: change.seq,
+      state: "applied" as const,
+      was_merged_into: edge.merged_into ?? undefined,
+      bequest: bequest ?? undefined,
+      gift: gift ?? undefined,
+    })),
+    ...skips.map(({ seq, reason }) => ({ seq, state: "skipped" as const, skip_reason: reason })),
+  ];
+}

@@ -1,0 +1,76 @@
+import type { ChangeStage, StageCounts } from "@compactor/contract";
+import {
+  noteOnRun,
+  type RunRow,
+  readDecisions,
+  reportToAncestors,
+  skipCascading,
+  skipExcluded,
+  skipRange,
+  type Tally,
+  type Tx,
+  tallyChanges,
+} from "@compactor/database";
+import { Decisions } from "@compactor/rules";
+import { countOf, stageCountsOf } from "@compactor/runs";
+import { Failure } from "@compactor/runtime";
+import type { Attempt } from "../activities/attempt.ts";
+import { applyBatch } from "./apply-batch.ts";
+import { settlePlan } from "./batches.ts";
+
+const erasures: ChangeStage[] = ["stale", "purge"];
+
+/** Carries out the run's plan, unless it is a dry run. Returns what was skipped. */
+export async function persistChanges(attempt: Attempt, dryRun: boolean): Promise<StageCounts> {
+  const { run, ancestors, services } = attempt;
+  const { tally, decisions } = await attempt.writeLong(async (tx) => {
+    await skipForbidden(tx, attempt);
+    return {
+      tally: await tallyChanges(tx, run.number),
+      decisions: new Decisions(await readDecisions(tx, run.project)),
+    };
+  });
+  if (dryRun || countOf(tally, "planned") === 0) return stageCountsOf(tally, "skipped");
+  requireWithinMaxChanges(run, tally);
+
+  await settlePlan(attempt, tally, {
+    backward: false,
+    // What a survivor inherits depends on the order of its merges.
+    mayReorder: ({ stage }) => erasures.includes(stage),
+    async settle(range, lastTry) {
+      const { cleared, waiting } = await attempt.write((tx) => applyBatch(tx, attempt, range, { decisions, lastTry }));
+      if (cleared[0]) services.metrics.edgesRemoved.inc({ stage: cleared[0].change.stage }, cleared.length);
+      return waiting;
+    },
+    skip: (range, reason) =>
+      attempt.write(async (tx) => {
+        await skipRange(tx, run.number, range, reason);
+        await reportToAncestors(tx, run.number, ancestors, ["skipped"], range);
+      }),
+  });
+  return stageCountsOf(await attempt.readLong((tx) => tallyChanges(tx, run.number)), "skipped");
+}
+
+/** Skips what the caller excluded, and the deletes that undo could not take back. A dry run shows these too. */
+async function skipForbidden(tx: Tx, { run, ancestors, scope: { table } }: Attempt): Promise<void> {
+  const { exclude_edge_ids } = run.input;
+  const excluded = exclude_edge_ids ? await skipExcluded(tx, run.number, exclude_edge_ids) : 0;
+  const deleting: ChangeStage[] = table.mapped.deleted_at ? erasures : [...erasures, "exact", "semantic"];
+  const cascading = table.deleteHazards.length > 0 ? await skipCascading(tx, run.number, deleting) : 0;
+  if (excluded + cascading > 0) await reportToAncestors(tx, run.number, ancestors, ["skipped"]);
+  if (cascading === 0) return;
+  const message =
+    `Deletes skipped, as undo could not bring back all that they take along: ${cascading} ` +
+    `(${table.deleteHazards.join("; ")}). To delete anyway, set "allow_cascade": true in EDGE_TABLE.`;
+  await noteOnRun(tx, run.id, {}, [{ code: "would_cascade", message }]);
+}
+
+/** Applying a plan is how a person overrules the limit. */
+function requireWithinMaxChanges({ kind, input: { max_changes } }: RunRow, tally: Tally[]): void {
+  const planned = countOf(tally, "planned");
+  if (kind === "apply" || max_changes === null || planned <= max_changes) return;
+  throw new Failure(
+    "too_many_changes",
+    `The plan has ${planned} changes and max_changes is ${max_changes}, so nothing was changed. Read the plan, and apply it if it is right.`,
+  );
+}

@@ -1,0 +1,63 @@
+import { type Entrant, type Pair, readEntrants, readPlannedPeriods, type Scope, type Tx } from "@compactor/database";
+import { type Decisions, inheritedStart, type NumberedPairs } from "@compactor/rules";
+import type { Findings } from "./findings.ts";
+
+/** The candidate pairs, and their edges as they are planned to be, numbered from newest to oldest. */
+export class Candidates implements NumberedPairs {
+  readonly keep: Uint32Array;
+  readonly drop: Uint32Array;
+  readonly similarity: Float32Array;
+  readonly numbers: Map<string, number>;
+
+  constructor(
+    readonly edges: Entrant[],
+    findings: Findings,
+  ) {
+    this.numbers = new Map(edges.map(({ id }, number) => [id, number]));
+    const numbers = findings.ids.map((id) => this.numbers.get(id));
+    const [keep, drop] = [new Uint32Array(findings.count), new Uint32Array(findings.count)];
+    const similarity = new Float32Array(findings.count);
+    let count = 0;
+    findings.forEach((one, other, cosine) => {
+      const [a, b] = [numbers[one], numbers[other]];
+      // An edge may have gone since the scan; and one whose id is not unique must never merge into itself.
+      if (a === undefined || b === undefined || a === b) return;
+      keep[count] = Math.min(a, b);
+      drop[count] = Math.max(a, b);
+      similarity[count++] = cosine;
+    });
+    this.keep = keep.subarray(0, count);
+    this.drop = drop.subarray(0, count);
+    this.similarity = similarity.subarray(0, count);
+  }
+
+  get count(): number {
+    return this.keep.length;
+  }
+
+  pair(pair: number): Pair & { keep: Entrant; drop: Entrant } {
+    const similarity = Number(this.similarity[pair]);
+    return {
+      keep: this.edges[Number(this.keep[pair])] as Entrant,
+      drop: this.edges[Number(this.drop[pair])] as Entrant,
+      similarity: Number.isNaN(similarity) ? undefined : similarity,
+    };
+  }
+}
+
+/** Also reads the edges that a person called duplicates, which need not be similar. */
+export async function readEdgesAsPlanned(
+  tx: Tx,
+  scope: Scope,
+  findings: Findings,
+  { duplicates }: Decisions,
+): Promise<Entrant[]> {
+  const decided = duplicates.flatMap(({ keep, drop }) => [keep.id, drop.id]);
+  const edges = await readEntrants(tx, scope, [...findings.ids, ...decided]);
+  const dated = new Map(edges.filter(({ t_valid }) => t_valid !== null).map((edge) => [edge.id, edge]));
+  for (const copy of await readPlannedPeriods(tx, scope.run, [...dated.keys()])) {
+    const survivor = dated.get(copy.survivor_id);
+    if (survivor) survivor.t_valid = inheritedStart(survivor.t_valid, copy);
+  }
+  return edges;
+}

@@ -1,0 +1,124 @@
+import type { KeptReason } from "@compactor/contract";
+import { discardPlan, noteOnRun, type Pair, planMerges, readDecisions, recordKeptPairs } from "@compactor/database";
+import { Decisions, decidedMerges, MergeOrder, type Policy, setAsideTest } from "@compactor/rules";
+import type { Attempt } from "../activities/attempt.ts";
+import { estimateUsage } from "../claude/index.ts";
+import { listingQuota } from "../plan/kept-pairs.ts";
+import { Candidates, readEdgesAsPlanned } from "./candidates.ts";
+import { Findings } from "./findings.ts";
+import type { Piece } from "./pieces.ts";
+import { histogramOf, warningsOn } from "./report.ts";
+import { searchCandidates } from "./search.ts";
+import { Verdicts } from "./verdicts.ts";
+
+/** Why a candidate pair needs no verdict; null if it does. */
+type Triage = KeptReason | "decided_duplicate" | null;
+
+/** Plans the merges of edges that say the same in other words, and returns how many; or the pieces to scan first. */
+export async function planSemantic(attempt: Attempt, scanned: boolean): Promise<number | { pieces: Piece[] }> {
+  const { run, scope } = attempt;
+  const findings = await searchCandidates(attempt, scanned);
+  if (!(findings instanceof Findings)) return { pieces: findings };
+  const { decisions, edges } = await attempt.readLong(async (tx) => {
+    const decisions = new Decisions(await readDecisions(tx, scope.project));
+    return { decisions, edges: await readEdgesAsPlanned(tx, scope, findings, decisions) };
+  });
+  const candidates = new Candidates(edges, findings);
+
+  const { decided, triage, order } = prepare(candidates, decisions, scope.policy);
+  const verdicts = new Verdicts(attempt);
+  const explanations = await verify(attempt, candidates, order, verdicts);
+  const { merges, kept, unverified } = conclude(candidates, triage, order, explanations);
+
+  const { max_llm_calls, similarity_threshold } = run.input;
+  const details = {
+    candidate_pairs: candidates.count,
+    set_aside: triage.filter((reason) => reason !== null && reason !== "decided_duplicate").length,
+    unverified: unverified.length,
+    without_embedding: findings.withoutEmbedding,
+    cached_verdicts: verdicts.fromCache,
+    estimate: max_llm_calls === 0 ? { pairs: unverified.length, ...estimateUsage(unverified) } : undefined,
+    similarity_histogram: histogramOf(candidates.similarity, similarity_threshold),
+  };
+  await attempt.writeLong(async (tx) => {
+    await discardPlan(tx, run.number, ["semantic"]);
+    await planMerges(tx, run.number, "semantic", [...decided, ...merges]);
+    await recordKeptPairs(tx, scope, "semantic", kept);
+    await noteOnRun(tx, run.id, details, warningsOn(details, verdicts.problems, max_llm_calls));
+  });
+  return decided.length + merges.length;
+}
+
+/** Settles what people have decided, and sets aside the pairs that are not worth a question. */
+function prepare(
+  candidates: Candidates,
+  decisions: Decisions,
+  policy: Policy,
+): { decided: Pair[]; triage: Triage[]; order: MergeOrder } {
+  const { edges, numbers } = candidates;
+  const decided = decidedMerges(decisions.duplicates, new Map(edges.map((edge) => [edge.id, edge])), policy);
+  const survivorOf = new Map(decided.map(({ keep, drop }) => [drop, keep]));
+  const whySetAside = setAsideTest(policy, decisions);
+  const triage = Array.from({ length: candidates.count }, (_, pair): Triage => {
+    const { keep, drop } = candidates.pair(pair);
+    if (survivorOf.get(drop) === keep || survivorOf.get(keep) === drop) return "decided_duplicate";
+    return whySetAside(keep, drop);
+  });
+  const order = new MergeOrder(edges.length, candidates, (pair) => triage[pair] === null);
+  for (const { keep, drop } of decided) {
+    order.settle(Number(numbers.get(keep.id)), "kept");
+    order.settle(Number(numbers.get(drop.id)), "dropped");
+  }
+  return { decided, triage, order };
+}
+
+/** Answers the order's questions until it has none. Returns Claude's reasons, by pair. */
+async function verify(
+  attempt: Attempt,
+  candidates: Candidates,
+  order: MergeOrder,
+  verdicts: Verdicts,
+): Promise<Map<number, string | null>> {
+  const explanations = new Map<number, string | null>();
+  for (;;) {
+    attempt.signal.throwIfAborted();
+    const pairs = order.nextQuestions(verdicts.appetite);
+    attempt.report({ done: order.done, total: candidates.edges.length });
+    if (pairs.length === 0) return explanations;
+    const answers = await verdicts.answer(pairs.map((pair) => candidates.pair(pair)));
+    pairs.forEach((pair, place) => {
+      if (!answers[place]) return;
+      order.answer(pair, answers[place].outcome);
+      explanations.set(pair, answers[place].explanation);
+    });
+  }
+}
+
+function conclude(
+  candidates: Candidates,
+  triage: Triage[],
+  order: MergeOrder,
+  explanations: Map<number, string | null>,
+): { merges: Pair[]; kept: (Pair & { reason: KeptReason })[]; unverified: Pair[] } {
+  const { keep, drop } = candidates;
+  const mayList = listingQuota();
+  const [merged, unverified, kept]: [number[], number[], [number, KeptReason][]] = [[], [], []];
+  triage.forEach((setAside, pair) => {
+    const isMoot = order.isDropped(Number(keep[pair])) || order.isDropped(Number(drop[pair]));
+    const fate = setAside ?? order.tried.get(pair) ?? (isMoot ? "merged_elsewhere" : "not_tried");
+    if (fate === "unverified") unverified.push(pair);
+    if (fate === "duplicate") merged.push(pair);
+    else if (fate !== "decided_duplicate" && mayList(fate)) kept.push([pair, fate]);
+  });
+  const newestFirst = (a: number, b: number): number =>
+    Number(drop[a]) - Number(drop[b]) || Number(keep[a]) - Number(keep[b]);
+  const explained = (pair: number): Pair => ({
+    ...candidates.pair(pair),
+    explanation: order.tried.has(pair) ? explanations.get(pair) : null,
+  });
+  return {
+    merges: merged.sort(newestFirst).map(explained),
+    kept: kept.sort(([a], [b]) => newestFirst(a, b)).map(([pair, reason]) => ({ ...explained(pair), reason })),
+    unverified: unverified.map(explained),
+  };
+}

@@ -1,0 +1,4 @@
+// Runs in flight replay this code after an upgrade: see CONTRIBUTING.md before changing it.
+export { compactionWorkflow } from "./compaction.ts";
+export { deliveryWorkflow } from "./delivery.ts";
+export { applyWorkflow, undoWorkflow } from "./follow-ups.ts";

@@ -1,0 +1,17 @@
+import { ActivityCancellationType, type ActivityOptions, proxyActivities } from "@temporalio/workflow";
+import type { Activities, ScanActivities } from "../activities/index.ts";
+
+/** Each worker takes one piece at a time from this queue, which bounds its memory and spreads a scan. */
+export const SCAN_QUEUE = "compaction-scan";
+
+const stageOptions: ActivityOptions = {
+  startToCloseTimeout: "24 hours",
+  heartbeatTimeout: "15 seconds",
+  // Else the audit could count while a cancelled stage still applies batches.
+  cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
+  retry: { initialInterval: "500 ms", maximumInterval: "5 seconds", maximumAttempts: 120 },
+};
+
+export const stages = proxyActivities<Activities>(stageOptions);
+
+export const { scanPiece } = proxyActivities<ScanActivities>({ ...stageOptions, taskQueue: SCAN_QUEUE });
