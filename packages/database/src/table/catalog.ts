@@ -22,7 +22,7 @@ export interface Column {
 export async function findRelation(tx: Tx, name: string): Promise<Relation | undefined> {
   const [relation] = await query<Relation>(
     tx,
-    sql`select c.oid::float8 as oid, format('%I.%I', n.nspname, c.relname) as name, c.relkind = 'v' as "isView"
+    sql`select c.oid::bigint::float8 as oid, format('%I.%I', n.nspname, c.relname) as name, c.relkind = 'v' as "isView"
       from pg_class c join pg_namespace n on n.oid = c.relnamespace
       where c.relkind in ('r', 'p', 'v') and (
         ${name} in (n.nspname || '.' || c.relname, format('%I.%I', n.nspname, c.relname),
