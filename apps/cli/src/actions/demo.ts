@@ -1,0 +1,42 @@
+import { readFile } from "node:fs/promises";
+import type { CompactionInput, Run } from "@compactor/client";
+import { packageFile, readClaudeSettings } from "@compactor/runtime";
+import type { Context } from "../context.ts";
+import { EXIT } from "../exit.ts";
+import { withScratch } from "../files/scratch.ts";
+import { withThrowawayService } from "../local/throwaway.ts";
+import { follow } from "../remote/follow.ts";
+import { readReport } from "../remote/report.ts";
+import { describeKeptPair } from "../terminal/examples.ts";
+import { describeTier2, summarize } from "../terminal/summary.ts";
+import { count, print, tell } from "../terminal/text.ts";
+
+const project = "sample";
+const EVERY_EXAMPLE = 100;
+
+export async function demo(context: Context): Promise<void> {
+  const hasKey = readClaudeSettings(context.env).apiKey !== undefined;
+  const sample = packageFile("sample", "memory.ndjson");
+  tell("Starting PostgreSQL, Temporal, the API and a worker. They go again when the demo ends.");
+
+  await withScratch(({ servers }) =>
+    withThrowawayService(servers, context, async (client, signal) => {
+      const compact = async (options: Omit<CompactionInput, "project">): Promise<Run> => {
+        const run = await follow(client, await client.start({ project, ...options }), signal);
+        if (run.status !== "succeeded") process.exitCode = EXIT.failed;
+        return run;
+      };
+      const { inserted } = await client.importEdges(project, await readFile(sample), { signal });
+      print(`Loaded ${count(inserted, "edge")} of an assistant's memory from ${sample}.`, "");
+      print(...summarize(await readReport(client, await compact({ tier: hasKey ? 2 : 1 }), EVERY_EXAMPLE)));
+      if (hasKey) return;
+
+      const estimate = await readReport(client, await compact({ tier: 2, dry_run: true, max_llm_calls: 0 }), 100);
+      if (estimate.run.status !== "succeeded") return print("", ...summarize(estimate));
+      const pairs = estimate.kept.filter(({ stage }) => stage === "semantic").flatMap(describeKeptPair);
+      print("", "That was tier 1. ANTHROPIC_API_KEY is not set, so Claude was not asked and no rewording was merged.");
+      print(...describeTier2(estimate.run), ...pairs.map((line) => `  ${line}`));
+      print("", "Set ANTHROPIC_API_KEY and run the demo again to have Claude judge them.");
+    }),
+  );
+}

@@ -1,0 +1,25 @@
+import { Failure, packageFile, readClaudeSettings } from "@compactor/runtime";
+import { createVerifier, evaluate, readLabelledPairs, renderEvaluation } from "@compactor/worker";
+import type { Context } from "../context.ts";
+import { withProgress } from "../terminal/progress.ts";
+import { print, printJson } from "../terminal/text.ts";
+
+export async function evaluatePairs(
+  file: string | undefined,
+  { limit, json }: { limit?: number; json?: boolean },
+  { env, interrupted: signal }: Context,
+): Promise<void> {
+  const pairs = await readLabelledPairs(file ?? packageFile("eval", "pairs.ndjson"));
+  const { apiKey, baseUrl, model, concurrency } = readClaudeSettings(env);
+  if (!apiKey) throw new Failure("invalid_setting", "ANTHROPIC_API_KEY must be set: the pairs are put to Claude.");
+
+  const evaluation = await withProgress((show) => {
+    const onProgress = (done: number, total: number): void => show(`Asking ${model}`, { done, total });
+    onProgress(0, 0);
+    return evaluate(createVerifier({ apiKey, baseUrl, model }), pairs, { concurrency, limit, signal, onProgress });
+  });
+  if (json) return printJson({ model, ...evaluation });
+  print(`Model       ${model}`);
+  if (file === undefined) print("Labels      compactor's own, model-labelled");
+  print(...renderEvaluation(evaluation).split("\n"));
+}

@@ -1,0 +1,89 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+function decimal(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError("It must be a number such as 0.92.");
+  return Number(text);
+}
+
+/** Commander turns a parser's null into "", so the word travels instead. */
+export const NONE = "none";
+const orNone =
+  (parse: (text: string) => number) =>
+  (text: string): number | typeof NONE =>
+    text === NONE || text === "null" ? NONE : parse(text);
+
+/** For a flag that is given once for each value: ids may hold any separator. */
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export type Flags = Record<string, unknown>;
+
+/** The flags that were given for these options of the API: `dry_run` is `--dry-run`. */
+export function optionsFrom(flags: Flags, names: string[]): Record<string, unknown> {
+  const flagFor = (name: string): unknown => flags[name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())];
+  return Object.fromEntries(names.map((name) => [name, flagFor(name)]).filter(([, value]) => value !== undefined));
+}
+
+export function addCompactionFlags(command: Command): void {
+  const scope = new Option("--scope <scope>", "same_nodes compares only edges between the same two nodes");
+  command
+    .optionsGroup("Compaction:")
+    .option("--dry-run", "plan only, and change nothing")
+    .option(
+      "--tier <1|2>",
+      "1: exact copies and ended facts (default); 2: also rewordings, through Claude",
+      wholeNumber,
+    )
+    .option(
+      "--stale-after-days <days|none>",
+      "erase edges that ended longer ago (default: 30, or none with --keep-history)",
+      orNone(wholeNumber),
+    )
+    .option("--keep-history", "merge only edges that end at the same time")
+    .option(
+      "--similarity-threshold <cosine|none>",
+      "ask about pairs above it (default: 0.9); none, with --scope same_nodes, needs no embeddings",
+      orNone(decimal),
+    )
+    .addOption(scope.choices(["project", "same_nodes"]))
+    .option("--max-llm-calls <n>", "the most requests to Claude (default: 1000); 0 gives an estimate", wholeNumber)
+    .option("--max-changes <n>", "fail, changing nothing, if more are planned", wholeNumber)
+    .option("--purge-after-days <days>", "also erase edges that compactor soft-deleted longer ago", wholeNumber);
+}
+
+export interface FileFlags extends Flags {
+  group?: string;
+  onError?: "fail" | "skip";
+}
+
+export function addFileFlags(command: Command): void {
+  const choice = (flags: string, help: string, ...choices: string[]): Option =>
+    new Option(flags, help).choices(choices);
+  command
+    .optionsGroup("Reading the file:")
+    .option("--group <name>", "take only this project or group of the file")
+    .addOption(choice("--on-error <action>", "what a bad row does (default: fail)", "fail", "skip"))
+    .option("--columns <pairs>", "your names for the fields, as in source=From,target=To,fact=Sentence")
+    .addOption(choice("--date-order <order>", "how to read 03/04/2025", "dmy", "mdy"))
+    .addOption(choice("--epoch-unit <unit>", "the unit of times given as a number", "s", "ms", "us"))
+    .addOption(choice("--delimiter <name>", "for CSV", "comma", "semicolon", "tab", "pipe"))
+    .option("--encoding <name>", "such as windows-1251 or shift_jis");
+}
+
+export interface OutputFlags extends Flags {
+  json?: boolean;
+  examples: number;
+}
+
+export function addOutputFlags(command: Command): void {
+  command
+    .optionsGroup("Output:")
+    .option("--examples <n>", "how many changes of each kind to show", wholeNumber, 3)
+    .option("--json", "print JSON, and nothing else, on standard output");
+}
+
+export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;

@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import type { Context } from "../context.ts";
+import { addCompactionFlags, addFileFlags, addOutputFlags, examples, wholeNumber } from "./flags.ts";
+
+/** Each action is loaded when it runs, so that `--help` needs none of the service. */
+export function addLocalCommands(program: Command, context: Context): void {
+  program.commandsGroup("On this machine, with nothing set up:");
+
+  program
+    .command("demo")
+    .summary("compact a sample memory, and show what went and why")
+    .description("Compact a sample memory on throwaway servers. With ANTHROPIC_API_KEY, Claude judges its rewordings.")
+    .action(async () => (await import("../actions/demo.ts")).demo(context));
+
+  const run = program
+    .command("run")
+    .summary("compact a file")
+    .description(
+      "Compact a file on a throwaway PostgreSQL and Temporal, each of its groups apart. " +
+        "The file is never changed, and no database of yours is touched.",
+    )
+    .argument("<file>", "NDJSON, JSON or CSV, gzipped or not; - is standard input")
+    .addOption(
+      program
+        .createOption("-o, --out <file>", "write the compacted file here (not for a JSON document)")
+        .conflicts("dryRun"),
+    )
+    .addHelpText(
+      "after",
+      examples(
+        "compactor run memory.jsonl --out compacted.jsonl",
+        "compactor run edges.csv --tier 2 --max-llm-calls 0     # what would tier 2 cost?",
+      ),
+    )
+    .action(async (file, flags) => (await import("../actions/run.ts")).run(file, flags, context));
+  addCompactionFlags(run);
+  addFileFlags(run);
+  addOutputFlags(run);
+
+  program
+    .command("dev")
+    .summary("start the whole service, and keep its data")
+    .description(
+      "Start the API and a worker in one process, and migrate. They use a local PostgreSQL and Temporal, " +
+        "or those that DATABASE_URL and TEMPORAL_ADDRESS name.",
+    )
+    .option("--port <n>", "the API's port; 0 takes any free one (default: PORT, or 8080)", wholeNumber)
+    .option("--data-dir <folder>", "where the local servers keep their data", ".compactor")
+    .action(async (flags) => (await import("../actions/dev.ts")).dev(flags, context));
+}

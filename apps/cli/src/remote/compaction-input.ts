@@ -1,0 +1,9 @@
+import { compactionOptions, parseCompactionInput, type RunSettings } from "@compactor/contract";
+import { type Flags, NONE, optionsFrom } from "../commands/flags.ts";
+
+/** Checked by the API's own parser, before anything is started. */
+export function compactionInput(project: string, flags: Flags): RunSettings {
+  const given = Object.entries(optionsFrom(flags, Object.keys(compactionOptions)));
+  const options = Object.fromEntries(given.map(([name, value]) => [name, value === NONE ? null : value]));
+  return parseCompactionInput({ project, ...options });
+}

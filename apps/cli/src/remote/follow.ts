@@ -1,0 +1,21 @@
+import type { CompactorClient, Run } from "@compactor/client";
+import { withProgress } from "../terminal/progress.ts";
+
+const STAGES: Record<string, string> = {
+  exactDedup: "finding exact copies",
+  staleGC: "finding ended facts",
+  semanticDedup: "comparing rewordings",
+  persistCompaction: "making the changes",
+  auditLog: "writing the audit",
+};
+
+function doing({ status, stage }: Run): string {
+  return status === "queued" ? "waiting for a worker" : (STAGES[stage ?? ""] ?? "working");
+}
+
+/** Waits for the run to end, with a progress bar. */
+export function follow(client: CompactorClient, run: Run, signal?: AbortSignal): Promise<Run> {
+  return withProgress((show) =>
+    client.wait(run, { signal, onProgress: (now) => show(`${now.input.project}: ${doing(now)}`, now.progress) }),
+  );
+}

@@ -1,0 +1,37 @@
+import type { Change, EdgeSummary, KeptPair } from "@compactor/client";
+import { shorten } from "./text.ts";
+
+const WHY_KEPT: Record<KeptPair["reason"], string> = {
+  would_shorten: "merging would shorten the time for which the fact holds",
+  separate_periods: "they end at different times",
+  different_nodes: "they join different nodes, known only by their ids",
+  different_numbers: "their numbers differ",
+  decided_distinct: "a person decided that they differ",
+  distinct: "Claude found that they differ",
+  conflict: "Claude found that they contradict each other",
+  unsure: "Claude was unsure",
+  unverified: "Claude has not judged them",
+  merged_elsewhere: "one of them merged into another edge",
+  not_tried: "closer matches were tried first",
+};
+
+/** Past the undo window, only the id is left. */
+function describe(id: string, edge: EdgeSummary | null): string {
+  const statement = edge && (edge.fact || `${edge.source} ${edge.relation || "–"} ${edge.target}`);
+  return `${statement ? `${shorten(statement, 160)} ` : ""}[${shorten(id, 40)}]`;
+}
+
+export function describeChange(change: Change): string[] {
+  const { stage, state, edge_id, edge, survivor_id, survivor, reason } = change;
+  const dropped = `- ${describe(edge_id, edge)}`;
+  if (state === "skipped") return [`${dropped}: ${reason}`];
+  if (stage === "stale") return [edge?.t_invalid ? `${dropped}, ended ${edge.t_invalid.slice(0, 10)}` : dropped];
+  if (survivor_id === null) return [dropped];
+  if (stage === "exact") return [`${dropped}, a copy of [${shorten(survivor_id, 40)}]`];
+  return [dropped, `+ ${describe(survivor_id, survivor)}`, `  ${shorten(reason ?? "A person decided so.", 300)}`];
+}
+
+export function describeKeptPair({ keep_id, keep, drop_id, drop, reason, explanation }: KeptPair): string[] {
+  const why = `Both stay: ${WHY_KEPT[reason] ?? reason}.${explanation ? ` ${shorten(explanation, 300)}` : ""}`;
+  return [`= ${describe(drop_id, drop)}`, `= ${describe(keep_id, keep)}`, `  ${why}`];
+}

@@ -1,0 +1,30 @@
+import type { Progress } from "@compactor/contract";
+import { Format, Presets, SingleBar } from "cli-progress";
+import { printable, shorten } from "./text.ts";
+
+export type ShowProgress = (label: string, progress?: Progress | null) => void;
+
+/** One line on standard error, cleared when the work ends. Off a terminal it prints nothing. */
+export async function withProgress<Result>(work: (show: ShowProgress) => Promise<Result>): Promise<Result> {
+  if (!process.stderr.isTTY) return work(() => {});
+  const bar = new SingleBar(
+    {
+      barsize: 20,
+      clearOnComplete: true,
+      // Left to itself it turns the terminal's line wrapping off, which a kill would leave so.
+      linewrap: true,
+      format: (options, { progress }, { label, known }) =>
+        known ? `${Format.BarFormat(progress, options)} ${Math.floor(progress * 100)}% ${label}` : `${label}…`,
+    },
+    Presets.shades_classic,
+  );
+  try {
+    return await work((label, progress) => {
+      const payload = { label: shorten(printable(label), 70), known: Boolean(progress?.total) };
+      if (!bar.isActive) bar.start(1, 0, payload);
+      bar.update(progress?.total ? progress.done / progress.total : 0, payload);
+    });
+  } finally {
+    bar.stop();
+  }
+}

@@ -1,0 +1,93 @@
+import type { Change, Notice, Run } from "@compactor/client";
+import type { Report } from "../remote/report.ts";
+import { describeChange, describeKeptPair } from "./examples.ts";
+import { inFlagSpelling } from "./flag-spelling.ts";
+import { count, number } from "./text.ts";
+
+const TITLES: Record<Change["stage"], string> = {
+  exact: "Exact copies",
+  stale: "Ended long ago",
+  semantic: "Rewordings",
+  purge: "Soft-deleted long ago",
+};
+
+function countsOf({ result, details }: Run): Record<Change["stage"], number> {
+  const { exact_deduped = 0, stale_gc = 0, semantic_merged = 0 } = result ?? {};
+  return { exact: exact_deduped, stale: stale_gc, semantic: semantic_merged, purge: details.purged };
+}
+
+export const changesIn = (run: Run): number => Object.values(countsOf(run)).reduce((sum, value) => sum + value);
+
+const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+function headline(run: Run): string {
+  const { kind, status, input, details, stage, progress, result } = run;
+  const project = `Project ${JSON.stringify(input.project)}`;
+  if (!result) {
+    const done = progress?.total ? `, ${number(progress.done)} of ${number(progress.total)}` : "";
+    return `${project}: ${status}${stage ? ` (${stage}${done})` : ""}.`;
+  }
+  const changed = changesIn(run);
+  const edges =
+    kind === "compact" && status === "succeeded"
+      ? `${number(changed)} of ${count(details.edges_scanned, "edge")}`
+      : count(changed, "edge");
+  const isPlan = kind === "compact" && input.dry_run;
+  const ending = { failed: "the run failed; ", canceled: "the run was cancelled; " }[status as string] ?? "";
+  const outcome = kind === "undo" ? "brought back" : isPlan && !ending ? "would go" : "removed";
+  return `${project}: ${ending}${edges} ${outcome}${isPlan ? " (dry run)" : ""}.`;
+}
+
+function section(title: string, total: number, shown: Change[]): string[] {
+  if (total === 0) return [];
+  const more = shown.length > 0 && total > shown.length ? [`… and ${number(total - shown.length)} more`] : [];
+  return ["", `${title}: ${number(total)}`, ...indent([...shown.flatMap(describeChange), ...more])];
+}
+
+export function describeTier2({ details }: Run): string[] {
+  const { candidate_pairs, set_aside, estimate, llm_calls, cached_verdicts, input_tokens, output_tokens } = details;
+  const found = `Tier 2 found ${count(candidate_pairs, "similar pair")}; its rules keep ${number(set_aside)} apart.`;
+  const cost = (requests: number, input: number, output: number): string =>
+    `${count(requests, "request")}, ${number(input)} tokens in and ${number(output)} out`;
+  if (!estimate) {
+    const cached = cached_verdicts > 0 ? `; ${count(cached_verdicts, "verdict")} from the cache` : "";
+    return [found, `Claude: ${cost(llm_calls, input_tokens, output_tokens)}${cached}.`];
+  }
+  const { pairs, requests } = estimate;
+  const about = cost(requests, estimate.input_tokens, estimate.output_tokens);
+  return pairs === 0 ? [found] : [found, `It would ask Claude about up to ${count(pairs, "pair")}: about ${about}.`];
+}
+
+function histogram({ details: { estimate, similarity_histogram = [] } }: Run): string[] {
+  const bins = estimate ? similarity_histogram.filter(({ pairs }) => pairs > 0) : [];
+  return bins.map(({ above, up_to, pairs }) => `  cosine ${above.toFixed(2)} to ${up_to.toFixed(2)}: ${number(pairs)}`);
+}
+
+export const describeWarnings = (warnings: Notice[]): string[] =>
+  warnings.map(({ message }) => `warning: ${inFlagSpelling(message)}`);
+
+/** What went and why, for a person. */
+export function summarize({ run, changes, skipped, kept, hasMoreKept }: Report): string[] {
+  const counts = countsOf(run);
+  const stages = Object.keys(TITLES) as Change["stage"][];
+  const ranTier2 = run.kind === "compact" && run.input.tier === 2 && run.status === "succeeded";
+  const notes = [
+    ...(ranTier2 ? [...describeTier2(run), ...histogram(run)] : []),
+    ...describeWarnings(run.warnings),
+    ...(run.error && run.status === "failed" ? [`error: ${inFlagSpelling(run.error.message)}`] : []),
+  ];
+  const keptLines = [...kept.flatMap(describeKeptPair), ...(hasMoreKept ? ["… and more"] : [])];
+  return [
+    headline(run),
+    ...stages.flatMap((stage) =>
+      section(
+        TITLES[stage],
+        counts[stage],
+        changes.filter((change) => change.stage === stage),
+      ),
+    ),
+    ...section("Skipped", run.details.skipped, skipped),
+    ...(kept.length > 0 ? ["", "Alike, but kept", ...indent(keptLines)] : []),
+    ...(notes.length > 0 ? ["", ...notes] : []),
+  ];
+}
