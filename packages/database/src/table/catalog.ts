@@ -25,9 +25,9 @@ export async function findRelation(tx: Tx, name: string): Promise<Relation | und
     sql`select c.oid::bigint::float8 as oid, format('%I.%I', n.nspname, c.relname) as name, c.relkind = 'v' as "isView"
       from pg_class c join pg_namespace n on n.oid = c.relnamespace
       where c.relkind in ('r', 'p', 'v') and (
-        ${name} in (n.nspname || '.' || c.relname, format('%I.%I', n.nspname, c.relname),
+        ${name}::text in (n.nspname || '.' || c.relname, format('%I.%I', n.nspname, c.relname),
           format('"%s"."%s"', n.nspname, c.relname), format('%s."%s"', n.nspname, c.relname))
-        or ${name} in (c.relname, format('"%s"', c.relname)) and pg_table_is_visible(c.oid))`,
+        or ${name}::text in (c.relname, format('"%s"', c.relname)) and pg_table_is_visible(c.oid))`,
   );
   return relation;
 }
