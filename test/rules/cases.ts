@@ -1,0 +1,14 @@
+import { withDefaults } from "../support/edges.ts";
+import cases from "./cases.json" with { type: "json" };
+
+/**
+ * Small graphs with their right outcome. `verdicts` lists `[keep, drop, verdict]`; in `expect`, `merged` maps each
+ * merged edge to its survivor, `gone` lists the erased, and `fields` holds what survivors must have.
+ */
+export const ruleCases = cases;
+
+export function judgeOf({ edges, verdicts = [] }) {
+  const facts = Object.fromEntries(withDefaults(edges).map(({ id, fact }) => [id, fact]));
+  return (keep, drop) =>
+    verdicts.find(([kept, dropped]) => facts[kept] === keep.fact && facts[dropped] === drop.fact)?.[2] ?? "distinct";
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import { parseCompactionInput } from "@compactor/contract";
+import { Database, openEdgeTable, parseTableDescription } from "@compactor/database";
+import { requireRun, resultOf, startApply, startCompaction, startUndo } from "@compactor/runs";
+import { createLogger, createTemporalClient, readSettings } from "@compactor/runtime";
+import { startWorker } from "@compactor/worker";
+import postgres from "postgres";
+import { startClaudeStandIn } from "./claude-stand-in.ts";
+import { startMemoryServiceStandIn } from "./memory-service-stand-in.ts";
+import { createMigratedDatabase, createNamespace } from "./stack.ts";
+
+export const newProject = () => randomUUID();
+
+/** A database, a namespace and both stand-ins, with the variables that point a process at them. */
+export async function createSurroundings(overrides = {}) {
+  const [databaseUrl, { address, namespace }, claude, memoryService] = await Promise.all([
+    overrides.DATABASE_URL ?? createMigratedDatabase(),
+    createNamespace(),
+    startClaudeStandIn(),
+    startMemoryServiceStandIn({ token: "memory-token" }),
+  ]);
+  const env = {
+    DATABASE_URL: databaseUrl,
+    TEMPORAL_ADDRESS: address,
+    TEMPORAL_NAMESPACE: namespace,
+    ANTHROPIC_API_KEY: claude.apiKey,
+    ANTHROPIC_BASE_URL: claude.url,
+    MEMORY_SERVICE_URL: memoryService.url,
+    MEMORY_SERVICE_TOKEN: "memory-token",
+    LOG_LEVEL: process.env.TEST_LOG_LEVEL ?? "silent",
+    PORT: "0",
+    ...overrides,
+  };
+  const sql = postgres(databaseUrl, { max: 4, onnotice: () => {}, connection: { TimeZone: "UTC" } });
+  const close = () => Promise.all([sql.end({ timeout: 1 }), claude.close(), memoryService.close()]);
+  return { env, sql, claude, memoryService, close };
+}
+
+/** A worker in this process, and the calls that the API makes to start runs. Each resolves when its run has ended. */
+export async function startService({ env = {}, limits = {}, edgeTable = undefined } = {}) {
+  const surroundings = await createSurroundings(env);
+  const { sql } = surroundings;
+  const settings = { ...readSettings(surroundings.env), edgeTable };
+  const worker = await startWorker(settings, createLogger(settings.logLevel), limits);
+  const [database, temporal] = [new Database(settings.databaseUrl), createTemporalClient(settings.temporal)];
+  const context = { database, temporal, undoWindowDays: settings.undoWindowDays };
+  const table = await database.transaction((tx) => openEdgeTable(tx, parseTableDescription(edgeTable)));
+  const requester = { name: null, edgeTable: table.fingerprint };
+
+  /** `counts` are the audit's; `returned` is what the workflow gave its caller. */
+  async function ended(started) {
+    const { id, workflow_id } = await started;
+    const returned = await temporal.workflow
+      .getHandle(workflow_id)
+      .result()
+      .catch((error) => error);
+    const run = await database.transaction((tx) => requireRun(tx, id));
+    const { audit_id, duration, ...counts } = resultOf(run.audit);
+    return { ...run, counts, returned };
+  }
+  const start = (input) => startCompaction(context, parseCompactionInput(input), requester);
+
+  return {
+    ...surroundings,
+    settings,
+    worker,
+    context,
+    start,
+    ended,
+    compact: (input) => ended(start(input)),
+    apply: (run, options = {}) => ended(startApply(context, run, options, requester)),
+    undo: (run, options = {}) => ended(startUndo(context, run, options, requester)),
+    changes: async (run) => [...(await sql`select * from compactor.changes where run = ${run.number} order by seq`)],
+    keptPairs: async (run) => [
+      ...(await sql`select * from compactor.kept_pairs where run = ${run.number} order by seq`),
+    ],
+    async stop() {
+      await worker.stop();
+      await Promise.all([database.close(), temporal.connection.close(), surroundings.close()]);
+    },
+  };
+}
