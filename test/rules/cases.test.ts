@@ -1,12 +1,9 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeEach, expect, test } from "vitest";
 import { dumpEdges, insertEdges, mergesIn } from "../support/edges.ts";
 import { newProject, startService } from "../support/service.ts";
 import { judgeOf, ruleCases } from "./cases.ts";
 
-let service;
-beforeAll(async () => {
-  service = await startService();
-});
+const service = await startService();
 afterAll(() => service.stop());
 beforeEach(async () => {
   await service.sql`truncate compactor.verdicts`;
