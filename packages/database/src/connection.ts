@@ -16,10 +16,14 @@ export interface LongOptions {
 const LONG_STATEMENT_MS = 60 * 60_000;
 const IDLE_MS = 10_000;
 const WATCH_MS = 3_000;
+const SPARE_SECONDS = 2;
+const MOST_SPARES = 4;
 
 /** The only way to the database. Every statement runs in a transaction, under a timeout, with no session state. */
 export class Database {
   private readonly pool: Sql;
+  /** Connections that a long transaction has just left. Opening one takes longer than a small project's stage. */
+  private readonly spares: Sql[] = [];
 
   constructor(
     private readonly url: string,
@@ -40,33 +44,43 @@ export class Database {
    */
   async longTransaction<Result>(work: Work<Result>, { signal, idleMs = IDLE_MS }: LongOptions = {}): Promise<Result> {
     signal?.throwIfAborted();
-    const client = this.open({ max: 1, max_lifetime: null });
-    const close = (): Promise<void> => client.end({ timeout: 0 });
+    const client = this.spares.pop() ?? this.open({ max: 1, max_lifetime: null, idle_timeout: SPARE_SECONDS });
     let backend: number | undefined;
+    let state: "open" | "closed" | "spare" = "open";
+    const closeIfOpen = async (): Promise<void> => {
+      if (state !== "open") return;
+      state = "closed";
+      await client.end({ timeout: 0 });
+    };
     const watchdog = setInterval(
       async () => {
-        if (backend === undefined || !(await this.isAlive(backend))) await close();
+        if (backend === undefined || !(await this.isAlive(backend))) await closeIfOpen();
       },
       WATCH_MS + this.statementMs / 4,
     );
-    signal?.addEventListener("abort", close);
+    signal?.addEventListener("abort", closeIfOpen);
     try {
-      return await begin(client, { statementMs: LONG_STATEMENT_MS, lockMs: 60_000, idleMs }, (tx, pid) => {
+      const result = await begin(client, { statementMs: LONG_STATEMENT_MS, lockMs: 60_000, idleMs }, (tx, pid) => {
         backend = pid;
         return work(tx);
       });
+      if (state === "open" && this.spares.length < MOST_SPARES) {
+        state = "spare";
+        this.spares.push(client);
+      }
+      return result;
     } catch (error) {
       signal?.throwIfAborted();
       throw error;
     } finally {
       clearInterval(watchdog);
-      signal?.removeEventListener("abort", close);
-      await close();
+      signal?.removeEventListener("abort", closeIfOpen);
+      await closeIfOpen();
     }
   }
 
   async close(): Promise<void> {
-    await this.pool.end({ timeout: 1 });
+    await Promise.all([this.pool, ...this.spares.splice(0)].map((client) => client.end({ timeout: 1 })));
   }
 
   private async isAlive(pid: number): Promise<boolean> {
