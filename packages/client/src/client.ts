@@ -1,5 +1,5 @@
 import createFetchClient, { type Client } from "openapi-fetch";
-import { unwrap } from "./errors.ts";
+import { type Answer, unwrap } from "./errors.ts";
 import { type Listing, listing } from "./pages.ts";
 import { pause, throughOutage } from "./retry.ts";
 import type * as Api from "./types.ts";
@@ -101,7 +101,7 @@ export class CompactorClient {
 
   changes(id: string, filter: Filter<"listChanges"> = {}): Listing<Api.Change> {
     return listing((cursor) =>
-      unwrap(this.api.GET("/compactions/{id}/changes", { params: { path: { id }, query: { ...filter, cursor } } })),
+      unwrapPage(this.api.GET("/compactions/{id}/changes", { params: { path: { id }, query: { ...filter, cursor } } })),
     );
   }
 
@@ -154,7 +154,7 @@ export class CompactorClient {
 
   edges(project: string, filter: Filter<"listEdges"> = {}): Listing<Api.Edge> {
     return listing((cursor) =>
-      unwrap(
+      unwrapPage(
         this.api.GET("/projects/{project}/edges", { params: { path: { project }, query: { ...filter, cursor } } }),
       ),
     );
@@ -193,6 +193,11 @@ function startOnce(
   // `randomUUID` is missing from pages that are served over plain HTTP.
   const header = { "idempotency-key": idempotencyKey ?? crypto.getRandomValues(new Uint32Array(4)).join("-") };
   return throughOutage(() => post(header, signal), START_PATIENCE_MS, signal);
+}
+
+/** A list that can also be exported is text only when `Accept` asks for that. */
+async function unwrapPage<Item>(call: Promise<Answer<Api.Page<Item> | string>>): Promise<Api.Page<Item>> {
+  return (await unwrap(call)) as Api.Page<Item>;
 }
 
 async function streamOf(body: Promise<ReadableStream<Uint8Array> | null>): Promise<ReadableStream<Uint8Array>> {

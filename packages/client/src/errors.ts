@@ -22,7 +22,7 @@ export class ConnectionError extends Error {
   }
 }
 
-type Answer<Data> = { data?: Data; error?: unknown; response: Response };
+export type Answer<Data> = { data?: Data; error?: unknown; response: Response };
 
 /** The data of a call through `client.api`. Throws `ApiError` or `ConnectionError`. */
 export async function unwrap<Data>(call: Promise<Answer<Data>>): Promise<Data> {

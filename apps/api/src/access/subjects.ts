@@ -1,0 +1,56 @@
+import type { Audit } from "@compactor/contract";
+import { findAudit, type StoredRun } from "@compactor/database";
+import type { FastifyRequest } from "fastify";
+import { notFound } from "../http/problems.ts";
+import { isUuid } from "../http/validation.ts";
+import type { Services } from "../services.ts";
+import type { Subject } from "./guard.ts";
+import type { Projects } from "./keys.ts";
+
+const field = (part: unknown, name: string): string | undefined => (part as Record<string, string>)[name];
+
+export const projectInPath: Subject = { projects: ({ params }) => [String(field(params, "project"))] };
+
+export const projectInBody: Subject = { projects: ({ body }) => [String(field(body, "project"))] };
+
+export const everyProject: Subject = { projects: () => "all" };
+
+/** For a list. Its handler must show no more than `listedProjects`. */
+export const projectsOfList: Subject = { projects: listedProjects };
+
+/** The project that `?project=` names, or else all that the caller may see. */
+export function listedProjects({ query, caller }: FastifyRequest): Projects {
+  const project = field(query, "project");
+  return project === undefined ? caller.projects : [project];
+}
+
+/** A thing that belongs to one project, and that the path names by id. */
+export interface Owned<Thing> extends Subject {
+  /** Throws `not_found`. */
+  find(request: FastifyRequest): Promise<Thing>;
+}
+
+function owned<Thing extends { project: string }>(
+  noun: string,
+  parameter: string,
+  lookUp: (id: string, request: FastifyRequest) => Promise<Thing | undefined>,
+): Owned<Thing> {
+  const missing = (): Error => notFound(`such ${noun}`);
+  const find = async (request: FastifyRequest): Promise<Thing> => {
+    const id = String(field(request.params, parameter)).toLowerCase();
+    const thing = isUuid(id) ? await lookUp(id, request) : undefined;
+    if (!thing) throw missing();
+    return thing;
+  };
+  return { find, missing, projects: async (request) => [(await find(request)).project] };
+}
+
+/** Readers share one recent copy of a run; whoever acts on it gets it as it is now. */
+export const runInPath = ({ runs }: Services): Owned<StoredRun> =>
+  owned("run", "id", (id, { method }) => {
+    if (method === "POST") runs.forget(id);
+    return runs.find(id);
+  });
+
+export const auditInPath = (services: Services): Owned<Audit> =>
+  owned("audit", "audit_id", (id) => services.transaction((tx) => findAudit(tx, id)));

@@ -1,0 +1,93 @@
+import { packageFile, type Settings } from "@compactor/runtime";
+import cors from "@fastify/cors";
+import type { TypeBoxTypeProvider } from "@fastify/type-provider-typebox";
+import fastify from "fastify";
+import { guardRoutes } from "./access/guard.ts";
+import { Keys } from "./access/keys.ts";
+import { serveLocalOnly } from "./access/local-only.ts";
+import { errorHandler, refuseUnknownRoute, refuseUnreadable } from "./http/errors.ts";
+import { BODY_BYTES, validateStrictly } from "./http/validation.ts";
+import { Metrics } from "./metrics.ts";
+import type { Api } from "./routes/api.ts";
+import { edgeRoutes } from "./routes/edges.ts";
+import { importRoutes } from "./routes/import.ts";
+import { ledgerRoutes } from "./routes/ledger.ts";
+import { pageRoutes } from "./routes/pages.ts";
+import { projectRoutes } from "./routes/projects.ts";
+import { reviewRoutes } from "./routes/reviews.ts";
+import { runCommandRoutes } from "./routes/run-commands.ts";
+import { runRoutes } from "./routes/runs.ts";
+import { serviceRoutes } from "./routes/service.ts";
+import type { Services } from "./services.ts";
+import { describeRoutes } from "./spec/document.ts";
+
+const routeGroups = [runCommandRoutes, runRoutes, ledgerRoutes, projectRoutes, importRoutes, edgeRoutes, reviewRoutes];
+
+/** The whole API, not yet listening. Closing it closes the services. */
+export async function buildApp(settings: Settings, services: Services): Promise<Api> {
+  const keys = settings.apiKeys === undefined ? undefined : new Keys(settings.apiKeys);
+  const answerError = errorHandler(services.logger);
+  const app = fastify({
+    bodyLimit: BODY_BYTES,
+    // The schemas limit parameters, and name the one at fault.
+    routerOptions: { maxParamLength: Number.MAX_SAFE_INTEGER },
+    frameworkErrors: answerError,
+    clientErrorHandler: refuseUnreadable,
+    return503OnClosing: false,
+  }).withTypeProvider<TypeBoxTypeProvider>();
+  app.setErrorHandler(answerError).setNotFoundHandler(refuseUnknownRoute);
+  app.setSerializerCompiler(() => (data) => JSON.stringify(data));
+  app.addHook("onRequest", (_request, reply, done) => {
+    reply.header("cache-control", "no-store").header("x-content-type-options", "nosniff");
+    done();
+  });
+
+  if (!keys) serveLocalOnly(app, settings);
+  if (settings.corsOrigins.length > 0) await allowOrigins(app, settings.corsOrigins);
+  guardRoutes(app, keys);
+  validateStrictly(app);
+  stopGracefully(app, services);
+  const metrics = recordRequests(app, services);
+  await describeRoutes(app);
+
+  for (const addRoutes of routeGroups) app.register(async (scope) => addRoutes(scope, services));
+  app.register(async (scope) => serviceRoutes(scope, services, metrics));
+  app.register((scope) => pageRoutes(scope, packageFile("dist", "dashboard")));
+  return app;
+}
+
+async function allowOrigins(app: Api, origins: string[]): Promise<void> {
+  await app.register(cors, {
+    origin: origins,
+    methods: ["GET", "POST", "PUT", "DELETE"],
+    exposedHeaders: ["etag", "location", "retry-after"],
+    maxAge: 600,
+    strictPreflight: false,
+  });
+}
+
+function stopGracefully(app: Api, services: Services): void {
+  let isStopping = false;
+  app.addHook("preClose", async () => {
+    isStopping = true;
+    services.runs.stop();
+  });
+  // A connection that was busy when the stop began would else be kept alive, and the stop would wait for it.
+  app.addHook("onResponse", ({ socket }, _reply, done) => {
+    if (isStopping) socket.end();
+    done();
+  });
+  app.addHook("onClose", () => services.close());
+}
+
+function recordRequests(app: Api, services: Services): Metrics {
+  const metrics = new Metrics(services);
+  app.addHook("onResponse", ({ method, routeOptions, params }, { statusCode: status, elapsedTime: ms }, done) => {
+    const route = routeOptions.url ?? "unknown";
+    const run_id = route.startsWith("/compactions/") ? (params as { id: string }).id : undefined;
+    metrics.countRequest({ method, route, status }, ms);
+    services.logger.debug({ method, route, status, ms: Math.round(ms), run_id }, "Answered a request");
+    done();
+  });
+  return metrics;
+}

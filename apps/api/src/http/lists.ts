@@ -1,0 +1,66 @@
+import { Readable } from "node:stream";
+import { InvalidInput, type Page } from "@compactor/contract";
+import { DatabaseError, type Slice, type Stretch } from "@compactor/database";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import Negotiator from "negotiator";
+import Type from "typebox";
+
+const DEFAULT_LIMIT = 100;
+const EXPORTED_AT_ONCE = 500;
+
+export const NDJSON = "application/x-ndjson";
+export const CSV = "text/csv";
+
+export const paging = {
+  limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 1000, description: `Default: ${DEFAULT_LIMIT}.` })),
+  cursor: Type.Optional(Type.String({ description: "The `next_cursor` of the page before." })),
+};
+
+type ListRequest = Pick<FastifyRequest, "headers" | "method" | "routeOptions"> & {
+  query: { limit?: number; cursor?: string };
+};
+type Read<Item> = (stretch: Stretch) => Promise<Slice<Item>>;
+type Writer<Item> = (batches: AsyncIterable<Item[]>) => AsyncIterable<string>;
+
+/** A cursor names its list, so that one from another list is refused rather than misread. */
+export async function pageOf<Item>(request: ListRequest, read: Read<Item>): Promise<Page<Item>> {
+  const { limit = DEFAULT_LIMIT, cursor } = request.query;
+  const list = `${request.routeOptions.schema?.operationId}:`;
+  const cursorAt = (position: string): string => Buffer.from(list + position).toString("base64url");
+  const badCursor = (): Error => new InvalidInput("cursor", "is not a next_cursor of this list");
+
+  const after = cursor && Buffer.from(cursor, "base64url").toString().slice(list.length);
+  if (after !== undefined && cursorAt(after) !== cursor) throw badCursor();
+  const { items, next } = await read({ after, limit }).catch((error: unknown) => {
+    throw cursor && error instanceof DatabaseError && error.code.startsWith("22") ? badCursor() : error;
+  });
+  return { items, next_cursor: next === null ? null : cursorAt(next) };
+}
+
+/** Sends a page as JSON, or the whole list in the format that `Accept` asks for. */
+export async function sendPageOrExport<Item>(
+  request: ListRequest,
+  reply: FastifyReply,
+  read: Read<Item>,
+  writers: Record<typeof NDJSON | typeof CSV, Writer<Item>>,
+): Promise<void> {
+  reply.header("vary", [reply.getHeader("vary") ?? [], "Accept"].flat().join(", "));
+  const type = new Negotiator(request).mediaType(["application/json", NDJSON, CSV]);
+  if (type !== NDJSON && type !== CSV) return reply.send(await pageOf(request, read));
+
+  const pagedBy = Object.keys(paging).find((name) => name in request.query);
+  if (pagedBy) throw new InvalidInput(pagedBy, `does not go with Accept: ${type}, which sends the whole list`);
+  // The first read comes before the headers, so that its failure still has a status.
+  const first = await read({ limit: EXPORTED_AT_ONCE });
+  const text = request.method === "HEAD" ? [] : writers[type](batchesFrom(first, read));
+  return reply.type(`${type}; charset=utf-8`).send(Readable.from(text, { objectMode: false }));
+}
+
+/** Each batch has a short transaction of its own, so a slow reader holds neither a connection nor a lock. */
+async function* batchesFrom<Item>(first: Slice<Item>, read: Read<Item>): AsyncGenerator<Item[]> {
+  yield first.items;
+  for (let slice = first; slice.next !== null; ) {
+    slice = await read({ after: slice.next, limit: EXPORTED_AT_ONCE });
+    yield slice.items;
+  }
+}

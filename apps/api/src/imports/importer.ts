@@ -1,0 +1,67 @@
+import type { IncomingMessage } from "node:http";
+import { type ImportResult, type Notice, OneOf, Text } from "@compactor/contract";
+import { importEdges, type Stored } from "@compactor/database";
+import { ReadOptions, readEdges } from "@compactor/formats";
+import pLimit from "p-limit";
+import Type, { type Static } from "typebox";
+import { Refusal } from "../http/problems.ts";
+import { Strict } from "../http/validation.ts";
+import type { Services } from "../services.ts";
+import { Screening } from "./screening.ts";
+import { withUpload } from "./upload.ts";
+
+export const ImportOptions = Strict({
+  on_error: Type.Optional(
+    OneOf(["fail", "skip"], { description: "`skip` stores the good rows of a file with bad ones. Default: `fail`." }),
+  ),
+  group: Type.Optional(
+    Text({ description: "Store only the edges of this project or group of the file; if empty, those that name none." }),
+  ),
+  ...ReadOptions.properties,
+});
+
+const IMPORTS_PER_LANE = 4;
+
+/** Each import has a connection of its own. Those still arriving take turns apart, and cannot hold up the others. */
+export class Importer {
+  private readonly arrived = pLimit(IMPORTS_PER_LANE);
+  private readonly arriving = pLimit(IMPORTS_PER_LANE);
+
+  constructor(private readonly services: Services) {}
+
+  async import(
+    request: IncomingMessage,
+    project: string,
+    options: Static<typeof ImportOptions>,
+  ): Promise<ImportResult> {
+    const table = await this.services.table();
+    if (!table.isBuiltIn) {
+      throw new Refusal("import_refused", `This service compacts ${table.name} in place, and does not import into it.`);
+    }
+    return withUpload(request, async ({ bytes, isWhole }) => {
+      const [reader, screening] = [readEdges(bytes, options), new Screening(options)];
+      const stored = await (isWhole ? this.arrived : this.arriving)(() =>
+        this.services.database.longTransaction((tx) => importEdges(tx, table, project, screening.pass(reader))),
+      );
+      const { inserted, updated, unchanged } = stored;
+      const warnings = [...reader.warnings, ...screening.warnings, ...warningsOf(stored)];
+      return { inserted, updated, unchanged, skipped: screening.skipped, warnings };
+    });
+  }
+}
+
+function warningsOf({ overridden: { count, lines }, rewordedSurvivors }: Stored): Notice[] {
+  const warnings: Notice[] = [];
+  if (count > 0) {
+    const where = [...new Set(lines)].join(", ") + (count > lines.length ? ", …" : "");
+    const message = `Rows that gave way to a later row with the same id: ${count} (line ${where}).`;
+    warnings.push({ code: "repeated_id", message });
+  }
+  if (rewordedSurvivors > 0) {
+    const message =
+      `Edges that now say something else than when others merged into them: ${rewordedSurvivors}. ` +
+      "Those others stay merged; undo their merges if they still hold.";
+    warnings.push({ code: "survivor_changed", message });
+  }
+  return warnings;
+}

@@ -1,0 +1,57 @@
+import type { IncomingMessage } from "node:http";
+import { LIMITS } from "@compactor/formats";
+import { Refusal } from "../http/problems.ts";
+
+const READ_AHEAD_BYTES = 1024 * 1024;
+const STALL_MS = 30_000;
+
+export interface Upload {
+  bytes: AsyncIterable<Buffer>;
+  /** All of it has arrived, so reading it cannot wait for the caller. */
+  isWhole: boolean;
+}
+
+/** Hands a request's body to `use`, once its first megabyte is here. Whatever `use` leaves unread is discarded. */
+export async function withUpload<Result>(
+  request: IncomingMessage,
+  use: (upload: Upload) => Promise<Result>,
+): Promise<Result> {
+  if (Number(request.headers["content-length"]) > LIMITS.uploadBytes) {
+    throw new Refusal("file_too_large", "The file is larger than 2 GiB. Pack it with gzip, or split it into parts.");
+  }
+  // Destroying the request would take the answer with it.
+  const chunks: AsyncIterator<Buffer> = request.iterator({ destroyOnReturn: false });
+  try {
+    const head: Buffer[] = [];
+    let isWhole = false;
+    for (let size = 0; size < READ_AHEAD_BYTES && !isWhole; ) {
+      const chunk = await nextChunk(chunks);
+      if (chunk) head.push(chunk);
+      size += chunk?.length ?? 0;
+      isWhole = !chunk;
+    }
+    return await use({ isWhole, bytes: rejoin(head, chunks) });
+  } finally {
+    // A caller that is still sending reads no answer until it has finished.
+    void chunks.return?.().then(() => request.resume());
+  }
+}
+
+async function* rejoin(head: Buffer[], rest: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
+  yield* head.splice(0);
+  for (let chunk = await nextChunk(rest); chunk; chunk = await nextChunk(rest)) yield chunk;
+}
+
+function nextChunk(chunks: AsyncIterator<Buffer>): Promise<Buffer | undefined> {
+  return new Promise((resolve, reject) => {
+    const stalled = `No byte of the upload came for ${STALL_MS / 1000} seconds. Nothing was stored.`;
+    const timer = setTimeout(() => reject(new Refusal("upload_stalled", stalled)), STALL_MS);
+    chunks
+      .next()
+      .then(
+        ({ value }) => resolve(value),
+        () => reject(new Refusal("malformed_request", "The upload was cut off. Nothing was stored.")),
+      )
+      .finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,67 @@
+import { ImportResult } from "@compactor/contract";
+import Type from "typebox";
+import { projectInPath } from "../access/subjects.ts";
+import { CSV, NDJSON } from "../http/lists.ts";
+import { Importer, ImportOptions } from "../imports/importer.ts";
+import type { Services } from "../services.ts";
+import { answer } from "../spec/answers.ts";
+import { type Api, ProjectPath } from "./api.ts";
+
+const example = { source: "ada", relation: "WORKS_AT", target: "acme", fact: "Ada works at Acme." };
+
+const upload = {
+  "application/json": { schema: Type.Array(Type.Record(Type.String(), Type.Unknown()), { examples: [[example]] }) },
+  [NDJSON]: { schema: Type.String({ examples: [JSON.stringify(example)] }) },
+  [CSV]: { schema: Type.String({ examples: [`${Object.keys(example)}\n${Object.values(example)}`] }) },
+  "application/octet-stream": { schema: Type.String({ format: "binary" }) },
+};
+
+export function importRoutes(api: Api, services: Services): void {
+  const importer = new Importer(services);
+  // The handler streams the body, whatever its type.
+  api.removeAllContentTypeParsers();
+  api.addContentTypeParser("*", (_request, _body, done) => done(null));
+
+  api.post(
+    "/projects/:project/edges",
+    {
+      config: { access: { needs: "write", to: projectInPath } },
+      schema: {
+        operationId: "importEdges",
+        summary: "Import a file of edges, all or nothing",
+        description:
+          "The format is told from the content, gzipped or not. An edge with a stored `id` is updated, and keeps " +
+          "absent fields and what it inherited. A merged edge is live again only if its content or end changes.",
+        tags: ["Projects"],
+        params: ProjectPath,
+        querystring: ImportOptions,
+        upload,
+        response: { 200: answer("What was stored.", ImportResult) },
+        problems: [
+          "upload_stalled",
+          "import_refused",
+          "import_conflict",
+          "file_too_large",
+          "invalid_rows",
+          "mixed_projects",
+          "unknown_group",
+          "unknown_format",
+          "line_too_long",
+          "nesting_too_deep",
+          "damaged_gzip",
+          "invalid_encoding",
+          "invalid_json",
+          "invalid_csv",
+          "ambiguous_columns",
+          "ambiguous_date",
+        ],
+      },
+    },
+    async ({ raw, params: { project }, query, caller }) => {
+      const result = await importer.import(raw, project, query);
+      const { inserted, updated, skipped } = result;
+      services.logger.info({ project, requested_by: caller.name, inserted, updated, skipped }, "Imported edges");
+      return result;
+    },
+  );
+}

@@ -1,0 +1,67 @@
+import { Change, ChangeStage, ChangeState, EdgeId, KeptPair, KeptReason, PageOf } from "@compactor/contract";
+import { listChanges, listKeptPairs } from "@compactor/database";
+import { changesToCsv, changesToNdjson } from "@compactor/formats";
+import Type from "typebox";
+import { runInPath } from "../access/subjects.ts";
+import { CSV, NDJSON, pageOf, paging, sendPageOrExport } from "../http/lists.ts";
+import { Strict } from "../http/validation.ts";
+import type { Services } from "../services.ts";
+import { answer, pageOrExport } from "../spec/answers.ts";
+import { type Api, RunPath } from "./api.ts";
+
+export function ledgerRoutes(api: Api, services: Services): void {
+  const run = runInPath(services);
+
+  api.get(
+    "/compactions/:id/changes",
+    {
+      config: { access: { needs: "read", to: run } },
+      schema: {
+        operationId: "listChanges",
+        summary: "List or export a run's changes, in plan order",
+        tags: ["Runs"],
+        params: RunPath,
+        querystring: Strict({
+          stage: Type.Optional(ChangeStage),
+          state: Type.Optional(ChangeState),
+          edge_id: Type.Optional(EdgeId),
+          ...paging,
+        }),
+        response: { 200: pageOrExport(PageOf(Change, "ChangePage")) },
+        problems: ["not_found"],
+      },
+    },
+    async (request, reply) => {
+      const { number } = await run.find(request);
+      return sendPageOrExport(
+        request,
+        reply,
+        (stretch) => services.transaction((tx) => listChanges(tx, number, request.query, stretch)),
+        { [NDJSON]: changesToNdjson, [CSV]: changesToCsv },
+      );
+    },
+  );
+
+  api.get(
+    "/compactions/:id/kept-pairs",
+    {
+      config: { access: { needs: "read", to: run } },
+      schema: {
+        operationId: "listKeptPairs",
+        summary: "List the candidates that did not merge, and why",
+        description: "A run keeps the first 10,000 of each reason.",
+        tags: ["Runs"],
+        params: RunPath,
+        querystring: Strict({ stage: Type.Optional(ChangeStage), reason: Type.Optional(KeptReason), ...paging }),
+        response: { 200: answer("A page of pairs.", PageOf(KeptPair, "KeptPairPage")) },
+        problems: ["not_found"],
+      },
+    },
+    async (request) => {
+      const { number } = await run.find(request);
+      return pageOf(request, (stretch) =>
+        services.transaction((tx) => listKeptPairs(tx, number, request.query, stretch)),
+      );
+    },
+  );
+}

@@ -1,0 +1,126 @@
+import { ApplyInput, CompactionInput, parseCompactionInput, Run, UndoInput } from "@compactor/contract";
+import { cancelRun, type ObservedRun, type Requester, startApply, startCompaction, startUndo } from "@compactor/runs";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import Type from "typebox";
+import { projectInBody, runInPath } from "../access/subjects.ts";
+import type { ProblemCode } from "../http/problems.ts";
+import { presentRun } from "../run-watcher.ts";
+import type { Services } from "../services.ts";
+import { answer } from "../spec/answers.ts";
+import { type Api, RunPath } from "./api.ts";
+
+const starting = {
+  tags: ["Runs"],
+  headers: Type.Object({
+    "idempotency-key": Type.Optional(
+      Type.String({ minLength: 1, maxLength: 512, description: "A repeat of the request gets the same run." }),
+    ),
+  }),
+  response: { 202: answer("The new run.", Run, { Location: { type: "string", description: "Where to poll it." } }) },
+};
+
+const whenStarting: ProblemCode[] = ["compaction_in_progress", "idempotency_key_reused", "temporal_unavailable"];
+const whenFollowingUp: ProblemCode[] = [
+  ...whenStarting,
+  "not_found",
+  "undo_window_closed",
+  "table_mismatch",
+  "unknown_edge_ids",
+];
+
+export function runCommandRoutes(api: Api, services: Services): void {
+  const run = runInPath(services);
+
+  async function accept(
+    { caller, headers }: FastifyRequest,
+    reply: FastifyReply,
+    start: (requester: Requester) => Promise<ObservedRun>,
+  ): Promise<Run> {
+    const { fingerprint } = await services.table();
+    const idempotencyKey = headers["idempotency-key"]?.toString();
+    const started = await start({ name: caller.name, idempotencyKey, edgeTable: fingerprint });
+    const { id, kind, project, requested_by } = started;
+    services.logger.info({ run_id: id, kind, project, requested_by }, "Accepted a run");
+    reply.code(202).header("location", `/compactions/${id}`);
+    return presentRun(started);
+  }
+
+  api.post(
+    "/compactions",
+    {
+      config: { access: { needs: "write", to: projectInBody } },
+      schema: {
+        ...starting,
+        operationId: "startCompaction",
+        summary: "Start a compaction",
+        body: CompactionInput,
+        problems: whenStarting,
+      },
+    },
+    (request, reply) => {
+      const input = parseCompactionInput(request.body);
+      return accept(request, reply, (requester) => startCompaction(services, input, requester));
+    },
+  );
+
+  api.post(
+    "/compactions/:id/apply",
+    {
+      config: { access: { needs: "write", to: run } },
+      schema: {
+        ...starting,
+        operationId: "applyRun",
+        summary: "Carry out a run's unapplied plan",
+        description: "Each change is checked again first. Claude is asked nothing. To take it back, undo the new run.",
+        params: RunPath,
+        body: ApplyInput,
+        problems: [...whenFollowingUp, "not_applicable"],
+      },
+    },
+    async (request, reply) => {
+      const parent = await run.find(request);
+      return accept(request, reply, (requester) => startApply(services, parent, request.body, requester));
+    },
+  );
+
+  api.post(
+    "/compactions/:id/undo",
+    {
+      config: { access: { needs: "write", to: run } },
+      schema: {
+        ...starting,
+        operationId: "undoRun",
+        summary: "Revert a run, or some of its changes",
+        params: RunPath,
+        body: UndoInput,
+        problems: [...whenFollowingUp, "not_undoable"],
+      },
+    },
+    async (request, reply) => {
+      const parent = await run.find(request);
+      return accept(request, reply, (requester) => startUndo(services, parent, request.body, requester));
+    },
+  );
+
+  api.post(
+    "/compactions/:id/cancel",
+    {
+      config: { access: { needs: "write", to: run } },
+      schema: {
+        operationId: "cancelRun",
+        summary: "Stop a run between two batches",
+        description: "What was applied stays, is counted, and can be undone. A run that has ended is left as it is.",
+        tags: ["Runs"],
+        params: RunPath,
+        response: { 202: answer("The run, which may take a moment to end.", Run) },
+        problems: ["not_found", "temporal_unavailable"],
+      },
+    },
+    async (request, reply) => {
+      const canceled = await cancelRun(services, await run.find(request));
+      services.runs.forget(canceled.id);
+      services.logger.info({ run_id: canceled.id, requested_by: request.caller.name }, "Asked a run to stop");
+      return reply.code(202).send(presentRun(canceled));
+    },
+  );
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { noDetails, type Run } from "@compactor/contract";
+import { findRun, type StoredRun } from "@compactor/database";
+import { atRest, type ObservedRun, reconcile, resultOf } from "@compactor/runs";
+import pLimit from "p-limit";
+import type { Services } from "./services.ts";
+import { SharedCalls } from "./shared-calls.ts";
+
+const ROW_MS = 20;
+const WORKFLOW_MS = 400;
+const SLOWEST_POLL_MS = 250;
+const DESCRIBED_AT_ONCE = 16;
+
+/** Follows runs for any number of callers, at the cost to PostgreSQL and Temporal of about one. */
+export class RunWatcher {
+  private readonly rows = new SharedCalls<StoredRun | undefined>(ROW_MS);
+  private readonly workflows = new SharedCalls<ObservedRun>(WORKFLOW_MS);
+  private stopped = false;
+
+  constructor(private readonly services: Services) {}
+
+  /** The run as it was stored a moment ago. */
+  find(id: string): Promise<StoredRun | undefined> {
+    return this.rows.get(id, () => this.services.transaction((tx) => findRun(tx, { id })));
+  }
+
+  /** The next `find` reads the run as it is then. */
+  forget(id: string): void {
+    this.rows.forget(id);
+  }
+
+  /** Adds what Temporal knows of an unfinished run. */
+  async observe(run: StoredRun): Promise<ObservedRun> {
+    if (run.finished_at !== null) return atRest(run);
+    const seen = await this.workflows.get(run.id, () => reconcile(this.services, run));
+    return seen.finished_at === null ? { ...run, stage: seen.stage, progress: seen.progress } : seen;
+  }
+
+  async observeAll(runs: StoredRun[]): Promise<ObservedRun[]> {
+    const limit = pLimit(DESCRIBED_AT_ONCE);
+    try {
+      return await Promise.all(runs.map((run) => limit(() => this.observe(run))));
+    } finally {
+      limit.clearQueue();
+    }
+  }
+
+  /** Returns when the run has ended, the time is up, the caller has left, or the API stops. */
+  async waitFor(run: StoredRun, seconds: number, hasLeft: () => boolean): Promise<ObservedRun> {
+    const start = Date.now();
+    for (let current = run; ; ) {
+      const seen = await this.observe(current);
+      const [waited, left] = [Date.now() - start, start + seconds * 1000 - Date.now()];
+      if (seen.finished_at !== null || left <= 0 || this.stopped || hasLeft()) return seen;
+      // A short run is reported within moments; on a long one, a little lag goes unnoticed.
+      await sleep(Math.min(ROW_MS + waited / 20, SLOWEST_POLL_MS, left));
+      current = (await this.find(run.id)) ?? current;
+    }
+  }
+
+  stop(): void {
+    this.stopped = true;
+  }
+}
+
+export function presentRun(run: ObservedRun): Run {
+  const { id, kind, parent_id, status, input, stage, progress, error, created_at, finished_at, undoable_until } = run;
+  return {
+    id,
+    kind,
+    parent_id,
+    status,
+    input,
+    stage,
+    progress,
+    result: run.audit && resultOf(run.audit),
+    details: { ...noDetails, ...run.details },
+    warnings: Object.entries(run.warnings).map(([code, message]) => ({ code, message })),
+    error,
+    created_at,
+    finished_at,
+    undoable_until,
+  };
+}

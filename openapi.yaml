@@ -1,0 +1,2882 @@
+# Generated from the routes by `npm run openapi`. Do not edit.
+openapi: 3.1.0
+info:
+  title: compactor
+  version: 0.1.0
+  description: "Compacts the edges of an agent's knowledge-graph memory: plans first, checks again, can undo."
+servers:
+  - url: /
+tags:
+  - name: Runs
+    description: Start, follow, apply and undo compactions.
+  - name: Projects
+    description: Edges in and out, and their counts.
+  - name: Reviews
+    description: Pairs that only a person can settle.
+  - name: Service
+    description: Health and metrics.
+paths:
+  /compactions:
+    post:
+      operationId: startCompaction
+      summary: Start a compaction
+      tags:
+        - Runs
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CompactionInput"
+            example:
+              project: acme
+              dry_run: true
+              tier: 2
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: A repeat of the request gets the same run.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The new run.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: Where to poll it.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`compaction_in_progress`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`idempotency_key_reused`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listRuns
+      summary: List runs, newest first
+      tags:
+        - Runs
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 256
+          in: query
+          name: project
+          required: false
+          description: The project whose edges are meant.
+        - schema:
+            $ref: "#/components/schemas/RunStatus"
+          in: query
+          name: status
+          required: false
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of runs.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RunPage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /compactions/{id}/apply:
+    post:
+      operationId: applyRun
+      summary: Carry out a run's unapplied plan
+      tags:
+        - Runs
+      description: Each change is checked again first. Claude is asked nothing. To take it back, undo the new run.
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ApplyInput"
+            example:
+              exclude_edge_ids:
+                - edge-17
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: path
+          name: id
+          required: true
+          description: The run.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: A repeat of the request gets the same run.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The new run.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: Where to poll it.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`idempotency_key_reused`, `unknown_edge_ids`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /compactions/{id}/undo:
+    post:
+      operationId: undoRun
+      summary: Revert a run, or some of its changes
+      tags:
+        - Runs
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UndoInput"
+            example:
+              edge_ids:
+                - edge-17
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: path
+          name: id
+          required: true
+          description: The run.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: A repeat of the request gets the same run.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The new run.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: Where to poll it.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_undoable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`idempotency_key_reused`, `unknown_edge_ids`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /compactions/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Stop a run between two batches
+      tags:
+        - Runs
+      description: What was applied stays, is counted, and can be undone. A run that has ended is left as it is.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: path
+          name: id
+          required: true
+          description: The run.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The run, which may take a moment to end.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /compactions/{id}:
+    get:
+      operationId: getRun
+      summary: Poll a run, or wait for it to end
+      tags:
+        - Runs
+      parameters:
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 60
+          in: query
+          name: wait
+          required: false
+          description: Answer when the run ends, or after so many seconds.
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: path
+          name: id
+          required: true
+          description: The run.
+        - schema:
+            type: string
+          in: header
+          name: if-none-match
+          required: false
+          description: An earlier `ETag`.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The run, whatever its status.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: Send it as `If-None-Match` to get a 304 while nothing has changed.
+            Retry-After:
+              schema:
+                type: integer
+              description: Seconds until the next poll, while the run is unfinished.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "304":
+          description: The run is as it was.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: Send it as `If-None-Match` to get a 304 while nothing has changed.
+            Retry-After:
+              schema:
+                type: integer
+              description: Seconds until the next poll, while the run is unfinished.
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /audits/{audit_id}:
+    get:
+      operationId: getAudit
+      summary: Get the audit of a run that has ended
+      tags:
+        - Runs
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: path
+          name: audit_id
+          required: true
+          description: From the run's `result`.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The audit.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Audit"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /compactions/{id}/changes:
+    get:
+      operationId: listChanges
+      summary: List or export a run's changes, in plan order
+      tags:
+        - Runs
+      parameters:
+        - schema:
+            $ref: "#/components/schemas/ChangeStage"
+          in: query
+          name: stage
+          required: false
+        - schema:
+            $ref: "#/components/schemas/ChangeState"
+          in: query
+          name: state
+          required: false
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 512
+          in: query
+          name: edge_id
+          required: false
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: path
+          name: id
+          required: true
+          description: The run.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page; or, by `Accept`, the whole list as a stream.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ChangePage"
+            application/x-ndjson:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /compactions/{id}/kept-pairs:
+    get:
+      operationId: listKeptPairs
+      summary: List the candidates that did not merge, and why
+      tags:
+        - Runs
+      description: A run keeps the first 10,000 of each reason.
+      parameters:
+        - schema:
+            $ref: "#/components/schemas/ChangeStage"
+          in: query
+          name: stage
+          required: false
+        - schema:
+            $ref: "#/components/schemas/KeptReason"
+          in: query
+          name: reason
+          required: false
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: path
+          name: id
+          required: true
+          description: The run.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of pairs.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KeptPairPage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /projects:
+    get:
+      operationId: listProjects
+      summary: List the projects that have edges, by name
+      tags:
+        - Projects
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of projects.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProjectPage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /projects/{project}:
+    get:
+      operationId: getProject
+      summary: Count a project's edges
+      tags:
+        - Projects
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 256
+          in: path
+          name: project
+          required: true
+          description: The project whose edges are meant.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Project"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /projects/{project}/edges:
+    post:
+      operationId: importEdges
+      summary: Import a file of edges, all or nothing
+      tags:
+        - Projects
+      description: The format is told from the content, gzipped or not. An edge with a stored `id` is updated, and keeps
+        absent fields and what it inherited. A merged edge is live again only if its content or end changes.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: array
+              items:
+                type: object
+                additionalProperties: {}
+            example:
+              - source: ada
+                relation: WORKS_AT
+                target: acme
+                fact: Ada works at Acme.
+          application/x-ndjson:
+            schema:
+              type: string
+            example: '{"source":"ada","relation":"WORKS_AT","target":"acme","fact":"Ada works at Acme."}'
+          text/csv:
+            schema:
+              type: string
+            example: |-
+              source,relation,target,fact
+              ada,WORKS_AT,acme,Ada works at Acme.
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      parameters:
+        - schema:
+            enum:
+              - fail
+              - skip
+            type: string
+          in: query
+          name: on_error
+          required: false
+          description: "`skip` stores the good rows of a file with bad ones. Default: `fail`."
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+          in: query
+          name: group
+          required: false
+          description: Store only the edges of this project or group of the file; if empty, those that name none.
+        - schema:
+            type: string
+            maxLength: 4096
+          in: query
+          name: columns
+          required: false
+          description: Which column or key holds which field, as in `source=From,target=To,fact=Sentence`.
+        - schema:
+            enum:
+              - dmy
+              - mdy
+            type: string
+          in: query
+          name: date_order
+          required: false
+          description: How to read `03/04/2025` when no other date settles it.
+        - schema:
+            enum:
+              - s
+              - ms
+              - us
+            type: string
+          in: query
+          name: epoch_unit
+          required: false
+          description: "The unit of times given as a number since 1970. Default: told from the size, for 1973 to 2286."
+        - schema:
+            enum:
+              - comma
+              - semicolon
+              - tab
+              - pipe
+            type: string
+          in: query
+          name: delimiter
+          required: false
+          description: "For CSV. Default: told from the header."
+        - schema:
+            type: string
+            maxLength: 40
+          in: query
+          name: encoding
+          required: false
+          description: "Such as `windows-1251` or `shift_jis`. Default: UTF-8, UTF-16 or Windows-1252, told from the bytes."
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 256
+          in: path
+          name: project
+          required: true
+          description: The project whose edges are meant.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: What was stored.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ImportResult"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "408":
+          description: "`upload_stalled`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`import_refused`, `import_conflict`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`file_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`invalid_rows`, `mixed_projects`, `unknown_group`, `unknown_format`, `line_too_long`, `nesting_too_deep`,
+            `damaged_gzip`, `invalid_encoding`, `invalid_json`, `invalid_csv`, `ambiguous_columns`, `ambiguous_date`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listEdges
+      summary: List or export a project's edges, by id
+      tags:
+        - Projects
+      parameters:
+        - schema:
+            type: boolean
+          in: query
+          name: include_deleted
+          required: false
+          description: "Also soft-deleted edges. Default: false."
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 256
+          in: path
+          name: project
+          required: true
+          description: The project whose edges are meant.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page; or, by `Accept`, the whole list as a stream.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EdgePage"
+            application/x-ndjson:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /projects/{project}/edges/{id}:
+    get:
+      operationId: getEdge
+      summary: Get an edge, and the live edge that it merged into
+      tags:
+        - Projects
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 256
+          in: path
+          name: project
+          required: true
+          description: The project whose edges are meant.
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 512
+          in: path
+          name: id
+          required: true
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The edge, live or not.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ResolvedEdge"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /projects/{project}/reviews:
+    get:
+      operationId: listReviews
+      summary: List the pairs that await a person
+      tags:
+        - Reviews
+      description: A pair is listed while both of its edges are live, unchanged and undecided.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 256
+          in: path
+          name: project
+          required: true
+          description: The project whose edges are meant.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of pairs.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ReviewPage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: decidePair
+      summary: Decide any pair of edges
+      tags:
+        - Reviews
+      description: The decision holds from the next run on, until the content of either edge changes.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DecisionInput"
+            example:
+              keep_id: edge-42
+              drop_id: edge-17
+              verdict: distinct
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 256
+          in: path
+          name: project
+          required: true
+          description: The project whose edges are meant.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The decision, which replaces any earlier one on the pair.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Decision"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /healthz:
+    get:
+      operationId: checkHealth
+      summary: Whether the process is alive
+      tags:
+        - Service
+      security: []
+      responses:
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        "403":
+          description: "`foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /readyz:
+    get:
+      operationId: checkReadiness
+      summary: Whether PostgreSQL and Temporal can be used
+      tags:
+        - Service
+      security: []
+      responses:
+        "200":
+          description: Both can.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        "403":
+          description: "`foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `temporal_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Metrics for Prometheus
+      tags:
+        - Service
+      description: They sum over all projects, so they need a key for all projects.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The metrics.
+          content:
+            text/plain:
+              schema:
+                type: string
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+components:
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer
+      description: Needed when the API runs with `API_KEYS_FILE`.
+  schemas:
+    ApplyInput:
+      type: object
+      properties:
+        exclude_edge_ids:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 512
+          maxItems: 100000
+          description: Leave out the changes that would drop these edges.
+      title: ApplyInput
+      additionalProperties: false
+    Audit:
+      type: object
+      required:
+        - exact_deduped
+        - stale_gc
+        - semantic_merged
+        - audit_id
+        - duration
+        - compaction_id
+        - project
+        - kind
+        - status
+        - dry_run
+        - tier
+        - requested_by
+        - delivery
+      properties:
+        exact_deduped:
+          type: integer
+          minimum: 0
+          description: Edges merged into an identical one.
+        stale_gc:
+          type: integer
+          minimum: 0
+          description: Edges erased because they ended long ago.
+        semantic_merged:
+          type: integer
+          minimum: 0
+          description: Edges merged into one that says the same in other words.
+        audit_id:
+          type: string
+          format: uuid
+          description: The run's audit.
+        duration:
+          type: integer
+          format: int64
+          minimum: 0
+          description: Milliseconds.
+        compaction_id:
+          type: string
+          format: uuid
+          description: The run.
+        project:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 256
+          description: The project whose edges are meant.
+        kind:
+          $ref: "#/components/schemas/RunKind"
+        status:
+          $ref: "#/components/schemas/RunStatus"
+        dry_run:
+          type: boolean
+          description: "Plan only, and change nothing. Default: false."
+        tier:
+          enum:
+            - 1
+            - 2
+          type: integer
+          description: "1: exact only; 2: exact and semantic. Default: 1."
+        requested_by:
+          type:
+            - string
+            - "null"
+          description: The API key's name, or `schedule:NAME`.
+        delivery:
+          $ref: "#/components/schemas/Delivery"
+      title: Audit
+      examples:
+        - exact_deduped: 5
+          stale_gc: 3
+          semantic_merged: 0
+          audit_id: 0b9c7a52-3d1e-4f6a-8c20-5e7d9f1a2b34
+          duration: 412
+          compaction_id: 6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6
+          project: acme
+          kind: compact
+          status: succeeded
+          dry_run: false
+          tier: 1
+          requested_by: nightly
+          delivery: delivered
+    BadLine:
+      type: object
+      required:
+        - line
+        - problem
+      properties:
+        line:
+          type: integer
+          minimum: 1
+        problem:
+          type: string
+      title: BadLine
+      description: A record of a file, by the line on which it starts.
+    Change:
+      type: object
+      required:
+        - stage
+        - edge_id
+        - survivor_id
+        - state
+        - reason
+        - similarity
+        - edge
+        - survivor
+      properties:
+        stage:
+          $ref: "#/components/schemas/ChangeStage"
+        edge_id:
+          type: string
+          description: The edge that is dropped.
+        survivor_id:
+          type:
+            - string
+            - "null"
+          description: The edge that takes it in; null for a hard delete.
+        state:
+          $ref: "#/components/schemas/ChangeState"
+        reason:
+          type:
+            - string
+            - "null"
+          description: If skipped, a code such as `edge_changed`; else Claude's reason, if it gave one.
+        similarity:
+          type:
+            - number
+            - "null"
+          description: The cosine of the two vectors.
+        edge:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeSummary"
+            - type: "null"
+        survivor:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeSummary"
+            - type: "null"
+      title: Change
+      description: "`edge` and `survivor` are as planned, and null after `undoable_until`."
+      examples:
+        - stage: exact
+          edge_id: edge-17
+          survivor_id: edge-42
+          state: applied
+          reason: null
+          similarity: null
+          edge:
+            id: edge-17
+            source: ada
+            relation: WORKS_AT
+            target: acme
+            fact: Ada works at Acme.
+            t_valid: 2024-02-01T00:00:00Z
+            t_invalid: null
+            created_at: 2025-01-10T08:15:00Z
+          survivor:
+            id: edge-42
+            source: ada
+            relation: WORKS_AT
+            target: acme
+            fact: Ada works at Acme.
+            t_valid: 2024-02-01T00:00:00Z
+            t_invalid: null
+            created_at: 2025-03-02T16:40:00Z
+    ChangePage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Change"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: ChangePage
+    ChangeStage:
+      enum:
+        - exact
+        - stale
+        - semantic
+        - purge
+      type: string
+      title: ChangeStage
+    ChangeState:
+      enum:
+        - planned
+        - applied
+        - skipped
+        - undone
+      type: string
+      title: ChangeState
+    CompactionInput:
+      type: object
+      required:
+        - project
+      properties:
+        project:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 256
+          description: The project whose edges are meant.
+        dry_run:
+          type: boolean
+          description: "Plan only, and change nothing. Default: false."
+        tier:
+          enum:
+            - 1
+            - 2
+          type: integer
+          description: "1: exact only; 2: exact and semantic. Default: 1."
+        stale_after_days:
+          type:
+            - integer
+            - "null"
+          minimum: 1
+          maximum: 365000
+          description: "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`."
+        keep_history:
+          type: boolean
+          description: "Merge only edges whose `t_invalid` is equal. Default: false."
+        similarity_threshold:
+          type:
+            - number
+            - "null"
+          minimum: 0.5
+          exclusiveMaximum: 1
+          description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
+        scope:
+          enum:
+            - project
+            - same_nodes
+          type: string
+          description: "`same_nodes` keeps only pairs that join the same two nodes. Default: `project`."
+        max_llm_calls:
+          type: integer
+          minimum: 0
+          maximum: 2000000000
+          description: "The most requests to Claude, retries included. 0 gives an estimate. Default: 1000."
+        max_changes:
+          type:
+            - integer
+            - "null"
+          minimum: 0
+          maximum: 2000000000
+          description: "A real run that plans more fails before it changes anything. Default: no limit."
+        purge_after_days:
+          type:
+            - integer
+            - "null"
+          minimum: 1
+          maximum: 365000
+          description: "Also erase edges that this service soft-deleted longer ago. Default: never."
+      title: CompactionInput
+      additionalProperties: false
+    CompactionResult:
+      type: object
+      required:
+        - exact_deduped
+        - stale_gc
+        - semantic_merged
+        - audit_id
+        - duration
+      properties:
+        exact_deduped:
+          type: integer
+          minimum: 0
+          description: Edges merged into an identical one.
+        stale_gc:
+          type: integer
+          minimum: 0
+          description: Edges erased because they ended long ago.
+        semantic_merged:
+          type: integer
+          minimum: 0
+          description: Edges merged into one that says the same in other words.
+        audit_id:
+          type: string
+          format: uuid
+          description: The run's audit.
+        duration:
+          type: integer
+          format: int64
+          minimum: 0
+          description: Milliseconds.
+      title: CompactionResult
+      description: What a run changed; for a dry run, would change; for an undo, restored.
+    Decision:
+      type: object
+      required:
+        - keep_id
+        - drop_id
+        - verdict
+        - decided_at
+        - warnings
+      properties:
+        keep_id:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 512
+        drop_id:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 512
+        verdict:
+          enum:
+            - duplicate
+            - distinct
+          type: string
+          description: "`duplicate`: `keep_id` says all that `drop_id` says."
+        decided_at:
+          type: string
+          format: date-time
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Notice"
+      title: Decision
+    DecisionInput:
+      type: object
+      required:
+        - keep_id
+        - drop_id
+        - verdict
+      properties:
+        keep_id:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 512
+        drop_id:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 512
+        verdict:
+          enum:
+            - duplicate
+            - distinct
+          type: string
+          description: "`duplicate`: `keep_id` says all that `drop_id` says."
+      title: DecisionInput
+      additionalProperties: false
+    Delivery:
+      enum:
+        - pending
+        - delivered
+        - failed
+        - not_configured
+      type: string
+      title: Delivery
+      description: Whether the memory service has the audit.
+    Edge:
+      type: object
+      required:
+        - id
+        - source
+        - relation
+        - target
+        - fact
+        - t_valid
+        - t_invalid
+        - created_at
+        - embedding
+        - provenance
+        - attributes
+        - deleted_at
+        - merged_into
+      properties:
+        id:
+          type: string
+        source:
+          type: string
+        relation:
+          type: string
+        target:
+          type: string
+        fact:
+          type: string
+        t_valid:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When the fact began to be true.
+        t_invalid:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When it stopped; null while it is still true.
+        created_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When it was recorded.
+        embedding:
+          type:
+            - array
+            - "null"
+          items:
+            type: number
+        provenance:
+          type: array
+          items:
+            type: string
+          description: The episodes or documents that it came from.
+        attributes:
+          type: object
+          description: Carried, never interpreted.
+          additionalProperties: {}
+        deleted_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: Set by a soft delete; an edge without it is live.
+        merged_into:
+          type:
+            - string
+            - "null"
+          description: The edge that took this one in.
+      title: Edge
+      examples:
+        - id: edge-17
+          source: ada
+          relation: WORKS_AT
+          target: acme
+          fact: Ada works at Acme.
+          t_valid: 2024-02-01T00:00:00Z
+          t_invalid: null
+          created_at: 2025-01-10T08:15:00Z
+          embedding:
+            - 0.12
+            - -0.48
+            - 0.87
+          provenance:
+            - episode-3
+          attributes:
+            confidence: 0.9
+          deleted_at: null
+          merged_into: null
+    EdgeCounts:
+      type: object
+      required:
+        - live
+        - soft_deleted
+        - stale
+        - without_embedding
+      properties:
+        live:
+          type: integer
+          minimum: 0
+          description: Edges without `deleted_at`.
+        soft_deleted:
+          type: integer
+          minimum: 0
+          description: Edges with `deleted_at`.
+        stale:
+          type: integer
+          minimum: 0
+          description: Edges, live or not, that ended over 30 days ago.
+        without_embedding:
+          type: integer
+          minimum: 0
+          description: Live edges that have no vector.
+      title: EdgeCounts
+    EdgePage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Edge"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: EdgePage
+    EdgeSummary:
+      type: object
+      required:
+        - id
+        - source
+        - relation
+        - target
+        - fact
+        - t_valid
+        - t_invalid
+        - created_at
+      properties:
+        id:
+          type: string
+        source:
+          type: string
+        relation:
+          type: string
+        target:
+          type: string
+        fact:
+          type: string
+        t_valid:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When the fact began to be true.
+        t_invalid:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When it stopped; null while it is still true.
+        created_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When it was recorded.
+      title: EdgeSummary
+    Estimate:
+      type: object
+      required:
+        - pairs
+        - requests
+        - input_tokens
+        - output_tokens
+      properties:
+        pairs:
+          type: integer
+          minimum: 0
+          description: Pairs that a full run asks about if none proves a duplicate; every merge saves some.
+        requests:
+          type: integer
+          minimum: 0
+          description: Requests for those pairs.
+        input_tokens:
+          type: integer
+          minimum: 0
+          description: Approximate.
+        output_tokens:
+          type: integer
+          minimum: 0
+          description: Approximate, and without any thinking.
+      title: Estimate
+      description: "What a full tier 2 run needs beyond the cache. Given with `max_llm_calls: 0`."
+    Health:
+      type: object
+      required:
+        - status
+      properties:
+        status:
+          enum:
+            - ok
+          type: string
+      title: Health
+    ImportResult:
+      type: object
+      required:
+        - inserted
+        - updated
+        - unchanged
+        - skipped
+        - warnings
+      properties:
+        inserted:
+          type: integer
+          minimum: 0
+          description: New edges.
+        updated:
+          type: integer
+          minimum: 0
+          description: Stored edges that changed.
+        unchanged:
+          type: integer
+          minimum: 0
+          description: Stored edges that stayed as they were.
+        skipped:
+          type: integer
+          minimum: 0
+          description: Bad rows left out under `on_error=skip`.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Notice"
+      title: ImportResult
+      examples:
+        - inserted: 118
+          updated: 2
+          unchanged: 0
+          skipped: 0
+          warnings: []
+    KeptPair:
+      type: object
+      required:
+        - stage
+        - keep_id
+        - drop_id
+        - reason
+        - explanation
+        - similarity
+        - keep
+        - drop
+      properties:
+        stage:
+          $ref: "#/components/schemas/ChangeStage"
+        keep_id:
+          type: string
+          description: The newer edge.
+        drop_id:
+          type: string
+          description: The older edge.
+        reason:
+          $ref: "#/components/schemas/KeptReason"
+        explanation:
+          type:
+            - string
+            - "null"
+          description: Claude's reason, if it was asked.
+        similarity:
+          type:
+            - number
+            - "null"
+          description: The cosine of the two vectors.
+        keep:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeSummary"
+            - type: "null"
+        drop:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeSummary"
+            - type: "null"
+      title: KeptPair
+      description: "`keep` and `drop` are as planned, and null after `undoable_until`."
+    KeptPairPage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/KeptPair"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: KeptPairPage
+    KeptReason:
+      enum:
+        - would_shorten
+        - separate_periods
+        - different_nodes
+        - different_numbers
+        - decided_distinct
+        - distinct
+        - conflict
+        - unsure
+        - unverified
+        - merged_elsewhere
+        - not_tried
+      type: string
+      title: KeptReason
+    ListedProject:
+      type: object
+      required:
+        - project
+        - counts
+        - last_run
+      properties:
+        project:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 256
+          description: The project whose edges are meant.
+        counts:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeCounts"
+            - type: "null"
+        last_run:
+          anyOf:
+            - $ref: "#/components/schemas/Run"
+            - type: "null"
+      title: ListedProject
+      description: "`counts` is null for a project of over 25000 edges; get that project to count them."
+    Notice:
+      type: object
+      required:
+        - code
+        - message
+      properties:
+        code:
+          type: string
+          description: Stable, for programs.
+        message:
+          type: string
+          description: For people.
+      title: Notice
+      description: A warning or an error.
+    Problem:
+      type: object
+      required:
+        - title
+        - status
+        - code
+        - detail
+      properties:
+        title:
+          type: string
+          description: The name of the HTTP status.
+        status:
+          type: integer
+          minimum: 400
+          maximum: 599
+        code:
+          type: string
+          description: Stable, for programs.
+        detail:
+          type: string
+          description: What happened and what to do, for people.
+        field:
+          type: string
+          description: "With `invalid_input`: the field or parameter at fault."
+        compaction_id:
+          type: string
+          format: uuid
+          description: "With `compaction_in_progress`: the run that holds the project."
+        lines:
+          type: array
+          items:
+            $ref: "#/components/schemas/BadLine"
+          description: "With a refused file: its first 100 bad records."
+        projects:
+          type: array
+          items:
+            type: string
+          description: "With `mixed_projects` or `unknown_group`: the groups in the file."
+      title: Problem
+      description: An error, as in RFC 9457.
+      examples:
+        - title: Bad Request
+          status: 400
+          code: invalid_input
+          detail: dryRun is not a known field
+          field: dryRun
+    Progress:
+      type: object
+      required:
+        - done
+        - total
+      properties:
+        done:
+          type: integer
+          minimum: 0
+          description: Units of work done in this stage.
+        total:
+          type: integer
+          minimum: 0
+          description: Units in all; 0 while unknown.
+      title: Progress
+    Project:
+      type: object
+      required:
+        - project
+        - counts
+        - last_run
+      properties:
+        project:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 256
+          description: The project whose edges are meant.
+        counts:
+          $ref: "#/components/schemas/EdgeCounts"
+        last_run:
+          anyOf:
+            - $ref: "#/components/schemas/Run"
+            - type: "null"
+      title: Project
+      examples:
+        - project: acme
+          counts:
+            live: 112
+            soft_deleted: 5
+            stale: 0
+            without_embedding: 2
+          last_run:
+            id: 6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6
+            kind: compact
+            parent_id: null
+            status: succeeded
+            input:
+              project: acme
+              dry_run: false
+              tier: 1
+              stale_after_days: 30
+              keep_history: false
+              similarity_threshold: 0.9
+              scope: project
+              max_llm_calls: 1000
+              max_changes: null
+              purge_after_days: null
+            stage: null
+            progress: null
+            result:
+              exact_deduped: 5
+              stale_gc: 3
+              semantic_merged: 0
+              audit_id: 0b9c7a52-3d1e-4f6a-8c20-5e7d9f1a2b34
+              duration: 412
+            details:
+              edges_scanned: 120
+              live_edges: 120
+              skipped: 0
+              purged: 0
+              candidate_pairs: 0
+              set_aside: 0
+              unverified: 0
+              without_embedding: 0
+              llm_calls: 0
+              cached_verdicts: 0
+              input_tokens: 0
+              output_tokens: 0
+            warnings: []
+            error: null
+            created_at: 2025-03-04T02:00:00Z
+            finished_at: 2025-03-04T02:00:00.43Z
+            undoable_until: 2025-03-11T02:00:00.43Z
+    ProjectPage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ListedProject"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: ProjectPage
+    ResolvedEdge:
+      type: object
+      required:
+        - id
+        - source
+        - relation
+        - target
+        - fact
+        - t_valid
+        - t_invalid
+        - created_at
+        - embedding
+        - provenance
+        - attributes
+        - deleted_at
+        - merged_into
+        - resolved_id
+      properties:
+        id:
+          type: string
+        source:
+          type: string
+        relation:
+          type: string
+        target:
+          type: string
+        fact:
+          type: string
+        t_valid:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When the fact began to be true.
+        t_invalid:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When it stopped; null while it is still true.
+        created_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: When it was recorded.
+        embedding:
+          type:
+            - array
+            - "null"
+          items:
+            type: number
+        provenance:
+          type: array
+          items:
+            type: string
+          description: The episodes or documents that it came from.
+        attributes:
+          type: object
+          description: Carried, never interpreted.
+          additionalProperties: {}
+        deleted_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: Set by a soft delete; an edge without it is live.
+        merged_into:
+          type:
+            - string
+            - "null"
+          description: The edge that took this one in.
+        resolved_id:
+          type:
+            - string
+            - "null"
+          description: The live edge that this one finally merged into, if any.
+      title: ResolvedEdge
+    Review:
+      type: object
+      required:
+        - stage
+        - keep_id
+        - drop_id
+        - reason
+        - explanation
+        - similarity
+        - keep
+        - drop
+        - compaction_id
+      properties:
+        stage:
+          $ref: "#/components/schemas/ChangeStage"
+        keep_id:
+          type: string
+          description: The newer edge.
+        drop_id:
+          type: string
+          description: The older edge.
+        reason:
+          $ref: "#/components/schemas/KeptReason"
+        explanation:
+          type:
+            - string
+            - "null"
+          description: Claude's reason, if it was asked.
+        similarity:
+          type:
+            - number
+            - "null"
+          description: The cosine of the two vectors.
+        keep:
+          $ref: "#/components/schemas/EdgeSummary"
+        drop:
+          $ref: "#/components/schemas/EdgeSummary"
+        compaction_id:
+          type: string
+          format: uuid
+          description: The last run that found the pair.
+      title: Review
+      description: A pair that awaits a person.
+      examples:
+        - stage: exact
+          keep_id: edge-42
+          drop_id: edge-17
+          reason: would_shorten
+          explanation: null
+          similarity: null
+          keep:
+            id: edge-42
+            source: ada
+            relation: WORKS_AT
+            target: acme
+            fact: Ada works at Acme.
+            t_valid: 2024-02-01T00:00:00Z
+            t_invalid: 2025-03-01T00:00:00Z
+            created_at: 2025-03-02T16:40:00Z
+          drop:
+            id: edge-17
+            source: ada
+            relation: WORKS_AT
+            target: acme
+            fact: Ada works at Acme.
+            t_valid: 2024-02-01T00:00:00Z
+            t_invalid: null
+            created_at: 2025-01-10T08:15:00Z
+          compaction_id: 6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6
+    ReviewPage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Review"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: ReviewPage
+    Run:
+      type: object
+      required:
+        - id
+        - kind
+        - parent_id
+        - status
+        - input
+        - stage
+        - progress
+        - result
+        - details
+        - warnings
+        - error
+        - created_at
+        - finished_at
+        - undoable_until
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: The run.
+        kind:
+          $ref: "#/components/schemas/RunKind"
+        parent_id:
+          type:
+            - string
+            - "null"
+          format: uuid
+          description: The run that this one applies or undoes.
+        status:
+          $ref: "#/components/schemas/RunStatus"
+        input:
+          $ref: "#/components/schemas/RunInput"
+        stage:
+          type:
+            - string
+            - "null"
+          description: The activity under way, such as `exactDedup`.
+        progress:
+          anyOf:
+            - $ref: "#/components/schemas/Progress"
+            - type: "null"
+        result:
+          anyOf:
+            - $ref: "#/components/schemas/CompactionResult"
+            - type: "null"
+        details:
+          $ref: "#/components/schemas/RunDetails"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Notice"
+        error:
+          anyOf:
+            - $ref: "#/components/schemas/Notice"
+            - type: "null"
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+        undoable_until:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: Until then it can be applied or undone, and shows edges' content.
+      title: Run
+      examples:
+        - id: 6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6
+          kind: compact
+          parent_id: null
+          status: succeeded
+          input:
+            project: acme
+            dry_run: false
+            tier: 1
+            stale_after_days: 30
+            keep_history: false
+            similarity_threshold: 0.9
+            scope: project
+            max_llm_calls: 1000
+            max_changes: null
+            purge_after_days: null
+          stage: null
+          progress: null
+          result:
+            exact_deduped: 5
+            stale_gc: 3
+            semantic_merged: 0
+            audit_id: 0b9c7a52-3d1e-4f6a-8c20-5e7d9f1a2b34
+            duration: 412
+          details:
+            edges_scanned: 120
+            live_edges: 120
+            skipped: 0
+            purged: 0
+            candidate_pairs: 0
+            set_aside: 0
+            unverified: 0
+            without_embedding: 0
+            llm_calls: 0
+            cached_verdicts: 0
+            input_tokens: 0
+            output_tokens: 0
+          warnings: []
+          error: null
+          created_at: 2025-03-04T02:00:00Z
+          finished_at: 2025-03-04T02:00:00.43Z
+          undoable_until: 2025-03-11T02:00:00.43Z
+    RunDetails:
+      type: object
+      required:
+        - edges_scanned
+        - live_edges
+        - skipped
+        - purged
+        - candidate_pairs
+        - set_aside
+        - unverified
+        - without_embedding
+        - llm_calls
+        - cached_verdicts
+        - input_tokens
+        - output_tokens
+      properties:
+        edges_scanned:
+          type: integer
+          minimum: 0
+          description: The project's edges, live or not, when the run looked.
+        live_edges:
+          type: integer
+          minimum: 0
+          description: The live ones among them.
+        skipped:
+          type: integer
+          minimum: 0
+          description: Planned changes that were not carried out; each says why.
+        purged:
+          type: integer
+          minimum: 0
+          description: Soft-deleted edges erased by `purge_after_days`.
+        candidate_pairs:
+          type: integer
+          minimum: 0
+          description: Pairs within the threshold and scope.
+        set_aside:
+          type: integer
+          minimum: 0
+          description: Candidate pairs kept apart without asking Claude.
+        unverified:
+          type: integer
+          minimum: 0
+          description: Pairs that needed a verdict and got none.
+        without_embedding:
+          type: integer
+          minimum: 0
+          description: Edges left out of tier 2 for want of a usable vector.
+        llm_calls:
+          type: integer
+          minimum: 0
+          description: Requests sent to Claude.
+        cached_verdicts:
+          type: integer
+          minimum: 0
+          description: Verdicts read from the cache.
+        input_tokens:
+          type: integer
+          minimum: 0
+          description: As Claude reported them.
+        output_tokens:
+          type: integer
+          minimum: 0
+          description: As Claude reported them.
+        estimate:
+          $ref: "#/components/schemas/Estimate"
+        similarity_histogram:
+          type: array
+          items:
+            $ref: "#/components/schemas/SimilarityBin"
+      title: RunDetails
+    RunInput:
+      type: object
+      required:
+        - project
+        - dry_run
+        - tier
+        - stale_after_days
+        - keep_history
+        - similarity_threshold
+        - scope
+        - max_llm_calls
+        - max_changes
+        - purge_after_days
+      properties:
+        project:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 256
+          description: The project whose edges are meant.
+        dry_run:
+          type: boolean
+          description: "Plan only, and change nothing. Default: false."
+        tier:
+          enum:
+            - 1
+            - 2
+          type: integer
+          description: "1: exact only; 2: exact and semantic. Default: 1."
+        stale_after_days:
+          type:
+            - integer
+            - "null"
+          minimum: 1
+          maximum: 365000
+          description: "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`."
+        keep_history:
+          type: boolean
+          description: "Merge only edges whose `t_invalid` is equal. Default: false."
+        similarity_threshold:
+          type:
+            - number
+            - "null"
+          minimum: 0.5
+          exclusiveMaximum: 1
+          description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
+        scope:
+          enum:
+            - project
+            - same_nodes
+          type: string
+          description: "`same_nodes` keeps only pairs that join the same two nodes. Default: `project`."
+        max_llm_calls:
+          type: integer
+          minimum: 0
+          maximum: 2000000000
+          description: "The most requests to Claude, retries included. 0 gives an estimate. Default: 1000."
+        max_changes:
+          type:
+            - integer
+            - "null"
+          minimum: 0
+          maximum: 2000000000
+          description: "A real run that plans more fails before it changes anything. Default: no limit."
+        purge_after_days:
+          type:
+            - integer
+            - "null"
+          minimum: 1
+          maximum: 365000
+          description: "Also erase edges that this service soft-deleted longer ago. Default: never."
+        exclude_edge_ids:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 512
+          maxItems: 100000
+          description: Leave out the changes that would drop these edges.
+        edge_ids:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 512
+          minItems: 1
+          maxItems: 100000
+          description: "Revert only the changes that dropped these edges. Default: the whole run."
+        keep_apart:
+          type: boolean
+          description: "Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`."
+      title: RunInput
+      description: The input with its defaults. An apply or undo repeats that of its parent.
+    RunKind:
+      enum:
+        - compact
+        - apply
+        - undo
+      type: string
+      title: RunKind
+    RunPage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Run"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: RunPage
+    RunStatus:
+      enum:
+        - queued
+        - running
+        - succeeded
+        - failed
+        - canceled
+      type: string
+      title: RunStatus
+    SimilarityBin:
+      type: object
+      required:
+        - above
+        - up_to
+        - pairs
+      properties:
+        above:
+          type: number
+        up_to:
+          type: number
+        pairs:
+          type: integer
+          minimum: 0
+          description: Candidate pairs with a cosine in this range.
+      title: SimilarityBin
+    UndoInput:
+      type: object
+      properties:
+        edge_ids:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\u0000\ud800-\udfff]*$
+            minLength: 1
+            maxLength: 512
+          minItems: 1
+          maxItems: 100000
+          description: "Revert only the changes that dropped these edges. Default: the whole run."
+        keep_apart:
+          type: boolean
+          description: "Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`."
+      title: UndoInput
+      additionalProperties: false

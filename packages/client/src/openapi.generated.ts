@@ -1,0 +1,2749 @@
+// Generated from the routes by `npm run openapi`. Do not edit.
+export interface paths {
+    "/compactions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List runs, newest first */
+        get: operations["listRuns"];
+        put?: never;
+        /** Start a compaction */
+        post: operations["startCompaction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/compactions/{id}/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Carry out a run's unapplied plan
+         * @description Each change is checked again first. Claude is asked nothing. To take it back, undo the new run.
+         */
+        post: operations["applyRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/compactions/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Revert a run, or some of its changes */
+        post: operations["undoRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/compactions/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop a run between two batches
+         * @description What was applied stays, is counted, and can be undone. A run that has ended is left as it is.
+         */
+        post: operations["cancelRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/compactions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Poll a run, or wait for it to end */
+        get: operations["getRun"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/audits/{audit_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the audit of a run that has ended */
+        get: operations["getAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/compactions/{id}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List or export a run's changes, in plan order */
+        get: operations["listChanges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/compactions/{id}/kept-pairs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the candidates that did not merge, and why
+         * @description A run keeps the first 10,000 of each reason.
+         */
+        get: operations["listKeptPairs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the projects that have edges, by name */
+        get: operations["listProjects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count a project's edges */
+        get: operations["getProject"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/edges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List or export a project's edges, by id */
+        get: operations["listEdges"];
+        put?: never;
+        /**
+         * Import a file of edges, all or nothing
+         * @description The format is told from the content, gzipped or not. An edge with a stored `id` is updated, and keeps absent fields and what it inherited. A merged edge is live again only if its content or end changes.
+         */
+        post: operations["importEdges"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/edges/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an edge, and the live edge that it merged into */
+        get: operations["getEdge"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the pairs that await a person
+         * @description A pair is listed while both of its edges are live, unchanged and undecided.
+         */
+        get: operations["listReviews"];
+        put?: never;
+        /**
+         * Decide any pair of edges
+         * @description The decision holds from the next run on, until the content of either edge changes.
+         */
+        post: operations["decidePair"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether the process is alive */
+        get: operations["checkHealth"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/readyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether PostgreSQL and Temporal can be used */
+        get: operations["checkReadiness"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Metrics for Prometheus
+         * @description They sum over all projects, so they need a key for all projects.
+         */
+        get: operations["getMetrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** ApplyInput */
+        ApplyInput: {
+            /** @description Leave out the changes that would drop these edges. */
+            exclude_edge_ids?: string[];
+        };
+        /**
+         * Audit
+         * @example {
+         *       "exact_deduped": 5,
+         *       "stale_gc": 3,
+         *       "semantic_merged": 0,
+         *       "audit_id": "0b9c7a52-3d1e-4f6a-8c20-5e7d9f1a2b34",
+         *       "duration": 412,
+         *       "compaction_id": "6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6",
+         *       "project": "acme",
+         *       "kind": "compact",
+         *       "status": "succeeded",
+         *       "dry_run": false,
+         *       "tier": 1,
+         *       "requested_by": "nightly",
+         *       "delivery": "delivered"
+         *     }
+         */
+        Audit: {
+            /** @description Edges merged into an identical one. */
+            exact_deduped: number;
+            /** @description Edges erased because they ended long ago. */
+            stale_gc: number;
+            /** @description Edges merged into one that says the same in other words. */
+            semantic_merged: number;
+            /**
+             * Format: uuid
+             * @description The run's audit.
+             */
+            audit_id: string;
+            /**
+             * Format: int64
+             * @description Milliseconds.
+             */
+            duration: number;
+            /**
+             * Format: uuid
+             * @description The run.
+             */
+            compaction_id: string;
+            /** @description The project whose edges are meant. */
+            project: string;
+            kind: components["schemas"]["RunKind"];
+            status: components["schemas"]["RunStatus"];
+            /** @description Plan only, and change nothing. Default: false. */
+            dry_run: boolean;
+            /**
+             * @description 1: exact only; 2: exact and semantic. Default: 1.
+             * @enum {integer}
+             */
+            tier: 1 | 2;
+            /** @description The API key's name, or `schedule:NAME`. */
+            requested_by: string | null;
+            delivery: components["schemas"]["Delivery"];
+        };
+        /**
+         * BadLine
+         * @description A record of a file, by the line on which it starts.
+         */
+        BadLine: {
+            line: number;
+            problem: string;
+        };
+        /**
+         * Change
+         * @description `edge` and `survivor` are as planned, and null after `undoable_until`.
+         * @example {
+         *       "stage": "exact",
+         *       "edge_id": "edge-17",
+         *       "survivor_id": "edge-42",
+         *       "state": "applied",
+         *       "reason": null,
+         *       "similarity": null,
+         *       "edge": {
+         *         "id": "edge-17",
+         *         "source": "ada",
+         *         "relation": "WORKS_AT",
+         *         "target": "acme",
+         *         "fact": "Ada works at Acme.",
+         *         "t_valid": "2024-02-01T00:00:00Z",
+         *         "t_invalid": null,
+         *         "created_at": "2025-01-10T08:15:00Z"
+         *       },
+         *       "survivor": {
+         *         "id": "edge-42",
+         *         "source": "ada",
+         *         "relation": "WORKS_AT",
+         *         "target": "acme",
+         *         "fact": "Ada works at Acme.",
+         *         "t_valid": "2024-02-01T00:00:00Z",
+         *         "t_invalid": null,
+         *         "created_at": "2025-03-02T16:40:00Z"
+         *       }
+         *     }
+         */
+        Change: {
+            stage: components["schemas"]["ChangeStage"];
+            /** @description The edge that is dropped. */
+            edge_id: string;
+            /** @description The edge that takes it in; null for a hard delete. */
+            survivor_id: string | null;
+            state: components["schemas"]["ChangeState"];
+            /** @description If skipped, a code such as `edge_changed`; else Claude's reason, if it gave one. */
+            reason: string | null;
+            /** @description The cosine of the two vectors. */
+            similarity: number | null;
+            edge: components["schemas"]["EdgeSummary"] | null;
+            survivor: components["schemas"]["EdgeSummary"] | null;
+        };
+        /** ChangePage */
+        ChangePage: {
+            items: components["schemas"]["Change"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * ChangeStage
+         * @enum {string}
+         */
+        ChangeStage: "exact" | "stale" | "semantic" | "purge";
+        /**
+         * ChangeState
+         * @enum {string}
+         */
+        ChangeState: "planned" | "applied" | "skipped" | "undone";
+        /** CompactionInput */
+        CompactionInput: {
+            /** @description The project whose edges are meant. */
+            project: string;
+            /** @description Plan only, and change nothing. Default: false. */
+            dry_run?: boolean;
+            /**
+             * @description 1: exact only; 2: exact and semantic. Default: 1.
+             * @enum {integer}
+             */
+            tier?: 1 | 2;
+            /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
+            stale_after_days?: number | null;
+            /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+            keep_history?: boolean;
+            /** @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9. */
+            similarity_threshold?: number | null;
+            /**
+             * @description `same_nodes` keeps only pairs that join the same two nodes. Default: `project`.
+             * @enum {string}
+             */
+            scope?: "project" | "same_nodes";
+            /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
+            max_llm_calls?: number;
+            /** @description A real run that plans more fails before it changes anything. Default: no limit. */
+            max_changes?: number | null;
+            /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
+            purge_after_days?: number | null;
+        };
+        /**
+         * CompactionResult
+         * @description What a run changed; for a dry run, would change; for an undo, restored.
+         */
+        CompactionResult: {
+            /** @description Edges merged into an identical one. */
+            exact_deduped: number;
+            /** @description Edges erased because they ended long ago. */
+            stale_gc: number;
+            /** @description Edges merged into one that says the same in other words. */
+            semantic_merged: number;
+            /**
+             * Format: uuid
+             * @description The run's audit.
+             */
+            audit_id: string;
+            /**
+             * Format: int64
+             * @description Milliseconds.
+             */
+            duration: number;
+        };
+        /** Decision */
+        Decision: {
+            keep_id: string;
+            drop_id: string;
+            /**
+             * @description `duplicate`: `keep_id` says all that `drop_id` says.
+             * @enum {string}
+             */
+            verdict: "duplicate" | "distinct";
+            /** Format: date-time */
+            decided_at: string;
+            warnings: components["schemas"]["Notice"][];
+        };
+        /** DecisionInput */
+        DecisionInput: {
+            keep_id: string;
+            drop_id: string;
+            /**
+             * @description `duplicate`: `keep_id` says all that `drop_id` says.
+             * @enum {string}
+             */
+            verdict: "duplicate" | "distinct";
+        };
+        /**
+         * Delivery
+         * @description Whether the memory service has the audit.
+         * @enum {string}
+         */
+        Delivery: "pending" | "delivered" | "failed" | "not_configured";
+        /**
+         * Edge
+         * @example {
+         *       "id": "edge-17",
+         *       "source": "ada",
+         *       "relation": "WORKS_AT",
+         *       "target": "acme",
+         *       "fact": "Ada works at Acme.",
+         *       "t_valid": "2024-02-01T00:00:00Z",
+         *       "t_invalid": null,
+         *       "created_at": "2025-01-10T08:15:00Z",
+         *       "embedding": [
+         *         0.12,
+         *         -0.48,
+         *         0.87
+         *       ],
+         *       "provenance": [
+         *         "episode-3"
+         *       ],
+         *       "attributes": {
+         *         "confidence": 0.9
+         *       },
+         *       "deleted_at": null,
+         *       "merged_into": null
+         *     }
+         */
+        Edge: {
+            id: string;
+            source: string;
+            relation: string;
+            target: string;
+            fact: string;
+            /**
+             * Format: date-time
+             * @description When the fact began to be true.
+             */
+            t_valid: string | null;
+            /**
+             * Format: date-time
+             * @description When it stopped; null while it is still true.
+             */
+            t_invalid: string | null;
+            /**
+             * Format: date-time
+             * @description When it was recorded.
+             */
+            created_at: string | null;
+            embedding: number[] | null;
+            /** @description The episodes or documents that it came from. */
+            provenance: string[];
+            /** @description Carried, never interpreted. */
+            attributes: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: date-time
+             * @description Set by a soft delete; an edge without it is live.
+             */
+            deleted_at: string | null;
+            /** @description The edge that took this one in. */
+            merged_into: string | null;
+        };
+        /** EdgeCounts */
+        EdgeCounts: {
+            /** @description Edges without `deleted_at`. */
+            live: number;
+            /** @description Edges with `deleted_at`. */
+            soft_deleted: number;
+            /** @description Edges, live or not, that ended over 30 days ago. */
+            stale: number;
+            /** @description Live edges that have no vector. */
+            without_embedding: number;
+        };
+        /** EdgePage */
+        EdgePage: {
+            items: components["schemas"]["Edge"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /** EdgeSummary */
+        EdgeSummary: {
+            id: string;
+            source: string;
+            relation: string;
+            target: string;
+            fact: string;
+            /**
+             * Format: date-time
+             * @description When the fact began to be true.
+             */
+            t_valid: string | null;
+            /**
+             * Format: date-time
+             * @description When it stopped; null while it is still true.
+             */
+            t_invalid: string | null;
+            /**
+             * Format: date-time
+             * @description When it was recorded.
+             */
+            created_at: string | null;
+        };
+        /**
+         * Estimate
+         * @description What a full tier 2 run needs beyond the cache. Given with `max_llm_calls: 0`.
+         */
+        Estimate: {
+            /** @description Pairs that a full run asks about if none proves a duplicate; every merge saves some. */
+            pairs: number;
+            /** @description Requests for those pairs. */
+            requests: number;
+            /** @description Approximate. */
+            input_tokens: number;
+            /** @description Approximate, and without any thinking. */
+            output_tokens: number;
+        };
+        /** Health */
+        Health: {
+            /** @enum {string} */
+            status: "ok";
+        };
+        /**
+         * ImportResult
+         * @example {
+         *       "inserted": 118,
+         *       "updated": 2,
+         *       "unchanged": 0,
+         *       "skipped": 0,
+         *       "warnings": []
+         *     }
+         */
+        ImportResult: {
+            /** @description New edges. */
+            inserted: number;
+            /** @description Stored edges that changed. */
+            updated: number;
+            /** @description Stored edges that stayed as they were. */
+            unchanged: number;
+            /** @description Bad rows left out under `on_error=skip`. */
+            skipped: number;
+            warnings: components["schemas"]["Notice"][];
+        };
+        /**
+         * KeptPair
+         * @description `keep` and `drop` are as planned, and null after `undoable_until`.
+         */
+        KeptPair: {
+            stage: components["schemas"]["ChangeStage"];
+            /** @description The newer edge. */
+            keep_id: string;
+            /** @description The older edge. */
+            drop_id: string;
+            reason: components["schemas"]["KeptReason"];
+            /** @description Claude's reason, if it was asked. */
+            explanation: string | null;
+            /** @description The cosine of the two vectors. */
+            similarity: number | null;
+            keep: components["schemas"]["EdgeSummary"] | null;
+            drop: components["schemas"]["EdgeSummary"] | null;
+        };
+        /** KeptPairPage */
+        KeptPairPage: {
+            items: components["schemas"]["KeptPair"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * KeptReason
+         * @enum {string}
+         */
+        KeptReason: "would_shorten" | "separate_periods" | "different_nodes" | "different_numbers" | "decided_distinct" | "distinct" | "conflict" | "unsure" | "unverified" | "merged_elsewhere" | "not_tried";
+        /**
+         * ListedProject
+         * @description `counts` is null for a project of over 25000 edges; get that project to count them.
+         */
+        ListedProject: {
+            /** @description The project whose edges are meant. */
+            project: string;
+            counts: components["schemas"]["EdgeCounts"] | null;
+            last_run: components["schemas"]["Run"] | null;
+        };
+        /**
+         * Notice
+         * @description A warning or an error.
+         */
+        Notice: {
+            /** @description Stable, for programs. */
+            code: string;
+            /** @description For people. */
+            message: string;
+        };
+        /**
+         * Problem
+         * @description An error, as in RFC 9457.
+         * @example {
+         *       "title": "Bad Request",
+         *       "status": 400,
+         *       "code": "invalid_input",
+         *       "detail": "dryRun is not a known field",
+         *       "field": "dryRun"
+         *     }
+         */
+        Problem: {
+            /** @description The name of the HTTP status. */
+            title: string;
+            status: number;
+            /** @description Stable, for programs. */
+            code: string;
+            /** @description What happened and what to do, for people. */
+            detail: string;
+            /** @description With `invalid_input`: the field or parameter at fault. */
+            field?: string;
+            /**
+             * Format: uuid
+             * @description With `compaction_in_progress`: the run that holds the project.
+             */
+            compaction_id?: string;
+            /** @description With a refused file: its first 100 bad records. */
+            lines?: components["schemas"]["BadLine"][];
+            /** @description With `mixed_projects` or `unknown_group`: the groups in the file. */
+            projects?: string[];
+        };
+        /** Progress */
+        Progress: {
+            /** @description Units of work done in this stage. */
+            done: number;
+            /** @description Units in all; 0 while unknown. */
+            total: number;
+        };
+        /**
+         * Project
+         * @example {
+         *       "project": "acme",
+         *       "counts": {
+         *         "live": 112,
+         *         "soft_deleted": 5,
+         *         "stale": 0,
+         *         "without_embedding": 2
+         *       },
+         *       "last_run": {
+         *         "id": "6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6",
+         *         "kind": "compact",
+         *         "parent_id": null,
+         *         "status": "succeeded",
+         *         "input": {
+         *           "project": "acme",
+         *           "dry_run": false,
+         *           "tier": 1,
+         *           "stale_after_days": 30,
+         *           "keep_history": false,
+         *           "similarity_threshold": 0.9,
+         *           "scope": "project",
+         *           "max_llm_calls": 1000,
+         *           "max_changes": null,
+         *           "purge_after_days": null
+         *         },
+         *         "stage": null,
+         *         "progress": null,
+         *         "result": {
+         *           "exact_deduped": 5,
+         *           "stale_gc": 3,
+         *           "semantic_merged": 0,
+         *           "audit_id": "0b9c7a52-3d1e-4f6a-8c20-5e7d9f1a2b34",
+         *           "duration": 412
+         *         },
+         *         "details": {
+         *           "edges_scanned": 120,
+         *           "live_edges": 120,
+         *           "skipped": 0,
+         *           "purged": 0,
+         *           "candidate_pairs": 0,
+         *           "set_aside": 0,
+         *           "unverified": 0,
+         *           "without_embedding": 0,
+         *           "llm_calls": 0,
+         *           "cached_verdicts": 0,
+         *           "input_tokens": 0,
+         *           "output_tokens": 0
+         *         },
+         *         "warnings": [],
+         *         "error": null,
+         *         "created_at": "2025-03-04T02:00:00Z",
+         *         "finished_at": "2025-03-04T02:00:00.43Z",
+         *         "undoable_until": "2025-03-11T02:00:00.43Z"
+         *       }
+         *     }
+         */
+        Project: {
+            /** @description The project whose edges are meant. */
+            project: string;
+            counts: components["schemas"]["EdgeCounts"];
+            last_run: components["schemas"]["Run"] | null;
+        };
+        /** ProjectPage */
+        ProjectPage: {
+            items: components["schemas"]["ListedProject"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /** ResolvedEdge */
+        ResolvedEdge: {
+            id: string;
+            source: string;
+            relation: string;
+            target: string;
+            fact: string;
+            /**
+             * Format: date-time
+             * @description When the fact began to be true.
+             */
+            t_valid: string | null;
+            /**
+             * Format: date-time
+             * @description When it stopped; null while it is still true.
+             */
+            t_invalid: string | null;
+            /**
+             * Format: date-time
+             * @description When it was recorded.
+             */
+            created_at: string | null;
+            embedding: number[] | null;
+            /** @description The episodes or documents that it came from. */
+            provenance: string[];
+            /** @description Carried, never interpreted. */
+            attributes: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: date-time
+             * @description Set by a soft delete; an edge without it is live.
+             */
+            deleted_at: string | null;
+            /** @description The edge that took this one in. */
+            merged_into: string | null;
+            /** @description The live edge that this one finally merged into, if any. */
+            resolved_id: string | null;
+        };
+        /**
+         * Review
+         * @description A pair that awaits a person.
+         * @example {
+         *       "stage": "exact",
+         *       "keep_id": "edge-42",
+         *       "drop_id": "edge-17",
+         *       "reason": "would_shorten",
+         *       "explanation": null,
+         *       "similarity": null,
+         *       "keep": {
+         *         "id": "edge-42",
+         *         "source": "ada",
+         *         "relation": "WORKS_AT",
+         *         "target": "acme",
+         *         "fact": "Ada works at Acme.",
+         *         "t_valid": "2024-02-01T00:00:00Z",
+         *         "t_invalid": "2025-03-01T00:00:00Z",
+         *         "created_at": "2025-03-02T16:40:00Z"
+         *       },
+         *       "drop": {
+         *         "id": "edge-17",
+         *         "source": "ada",
+         *         "relation": "WORKS_AT",
+         *         "target": "acme",
+         *         "fact": "Ada works at Acme.",
+         *         "t_valid": "2024-02-01T00:00:00Z",
+         *         "t_invalid": null,
+         *         "created_at": "2025-01-10T08:15:00Z"
+         *       },
+         *       "compaction_id": "6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6"
+         *     }
+         */
+        Review: {
+            stage: components["schemas"]["ChangeStage"];
+            /** @description The newer edge. */
+            keep_id: string;
+            /** @description The older edge. */
+            drop_id: string;
+            reason: components["schemas"]["KeptReason"];
+            /** @description Claude's reason, if it was asked. */
+            explanation: string | null;
+            /** @description The cosine of the two vectors. */
+            similarity: number | null;
+            keep: components["schemas"]["EdgeSummary"];
+            drop: components["schemas"]["EdgeSummary"];
+            /**
+             * Format: uuid
+             * @description The last run that found the pair.
+             */
+            compaction_id: string;
+        };
+        /** ReviewPage */
+        ReviewPage: {
+            items: components["schemas"]["Review"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * Run
+         * @example {
+         *       "id": "6f1d2c3b-8a47-4e95-b0d6-71c2e3f4a5b6",
+         *       "kind": "compact",
+         *       "parent_id": null,
+         *       "status": "succeeded",
+         *       "input": {
+         *         "project": "acme",
+         *         "dry_run": false,
+         *         "tier": 1,
+         *         "stale_after_days": 30,
+         *         "keep_history": false,
+         *         "similarity_threshold": 0.9,
+         *         "scope": "project",
+         *         "max_llm_calls": 1000,
+         *         "max_changes": null,
+         *         "purge_after_days": null
+         *       },
+         *       "stage": null,
+         *       "progress": null,
+         *       "result": {
+         *         "exact_deduped": 5,
+         *         "stale_gc": 3,
+         *         "semantic_merged": 0,
+         *         "audit_id": "0b9c7a52-3d1e-4f6a-8c20-5e7d9f1a2b34",
+         *         "duration": 412
+         *       },
+         *       "details": {
+         *         "edges_scanned": 120,
+         *         "live_edges": 120,
+         *         "skipped": 0,
+         *         "purged": 0,
+         *         "candidate_pairs": 0,
+         *         "set_aside": 0,
+         *         "unverified": 0,
+         *         "without_embedding": 0,
+         *         "llm_calls": 0,
+         *         "cached_verdicts": 0,
+         *         "input_tokens": 0,
+         *         "output_tokens": 0
+         *       },
+         *       "warnings": [],
+         *       "error": null,
+         *       "created_at": "2025-03-04T02:00:00Z",
+         *       "finished_at": "2025-03-04T02:00:00.43Z",
+         *       "undoable_until": "2025-03-11T02:00:00.43Z"
+         *     }
+         */
+        Run: {
+            /**
+             * Format: uuid
+             * @description The run.
+             */
+            id: string;
+            kind: components["schemas"]["RunKind"];
+            /**
+             * Format: uuid
+             * @description The run that this one applies or undoes.
+             */
+            parent_id: string | null;
+            status: components["schemas"]["RunStatus"];
+            input: components["schemas"]["RunInput"];
+            /** @description The activity under way, such as `exactDedup`. */
+            stage: string | null;
+            progress: components["schemas"]["Progress"] | null;
+            result: components["schemas"]["CompactionResult"] | null;
+            details: components["schemas"]["RunDetails"];
+            warnings: components["schemas"]["Notice"][];
+            error: components["schemas"]["Notice"] | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            finished_at: string | null;
+            /**
+             * Format: date-time
+             * @description Until then it can be applied or undone, and shows edges' content.
+             */
+            undoable_until: string | null;
+        };
+        /** RunDetails */
+        RunDetails: {
+            /** @description The project's edges, live or not, when the run looked. */
+            edges_scanned: number;
+            /** @description The live ones among them. */
+            live_edges: number;
+            /** @description Planned changes that were not carried out; each says why. */
+            skipped: number;
+            /** @description Soft-deleted edges erased by `purge_after_days`. */
+            purged: number;
+            /** @description Pairs within the threshold and scope. */
+            candidate_pairs: number;
+            /** @description Candidate pairs kept apart without asking Claude. */
+            set_aside: number;
+            /** @description Pairs that needed a verdict and got none. */
+            unverified: number;
+            /** @description Edges left out of tier 2 for want of a usable vector. */
+            without_embedding: number;
+            /** @description Requests sent to Claude. */
+            llm_calls: number;
+            /** @description Verdicts read from the cache. */
+            cached_verdicts: number;
+            /** @description As Claude reported them. */
+            input_tokens: number;
+            /** @description As Claude reported them. */
+            output_tokens: number;
+            estimate?: components["schemas"]["Estimate"];
+            similarity_histogram?: components["schemas"]["SimilarityBin"][];
+        };
+        /**
+         * RunInput
+         * @description The input with its defaults. An apply or undo repeats that of its parent.
+         */
+        RunInput: {
+            /** @description The project whose edges are meant. */
+            project: string;
+            /** @description Plan only, and change nothing. Default: false. */
+            dry_run: boolean;
+            /**
+             * @description 1: exact only; 2: exact and semantic. Default: 1.
+             * @enum {integer}
+             */
+            tier: 1 | 2;
+            /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
+            stale_after_days: number | null;
+            /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+            keep_history: boolean;
+            /** @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9. */
+            similarity_threshold: number | null;
+            /**
+             * @description `same_nodes` keeps only pairs that join the same two nodes. Default: `project`.
+             * @enum {string}
+             */
+            scope: "project" | "same_nodes";
+            /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
+            max_llm_calls: number;
+            /** @description A real run that plans more fails before it changes anything. Default: no limit. */
+            max_changes: number | null;
+            /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
+            purge_after_days: number | null;
+            /** @description Leave out the changes that would drop these edges. */
+            exclude_edge_ids?: string[];
+            /** @description Revert only the changes that dropped these edges. Default: the whole run. */
+            edge_ids?: string[];
+            /** @description Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`. */
+            keep_apart?: boolean;
+        };
+        /**
+         * RunKind
+         * @enum {string}
+         */
+        RunKind: "compact" | "apply" | "undo";
+        /** RunPage */
+        RunPage: {
+            items: components["schemas"]["Run"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * RunStatus
+         * @enum {string}
+         */
+        RunStatus: "queued" | "running" | "succeeded" | "failed" | "canceled";
+        /** SimilarityBin */
+        SimilarityBin: {
+            above: number;
+            up_to: number;
+            /** @description Candidate pairs with a cosine in this range. */
+            pairs: number;
+        };
+        /** UndoInput */
+        UndoInput: {
+            /** @description Revert only the changes that dropped these edges. Default: the whole run. */
+            edge_ids?: string[];
+            /** @description Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`. */
+            keep_apart?: boolean;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    listRuns: {
+        parameters: {
+            query?: {
+                /** @description The project whose edges are meant. */
+                project?: string;
+                status?: components["schemas"]["RunStatus"];
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of runs. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunPage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startCompaction: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same run. */
+                "idempotency-key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "project": "acme",
+                 *       "dry_run": true,
+                 *       "tier": 2
+                 *     }
+                 */
+                "application/json": components["schemas"]["CompactionInput"];
+            };
+        };
+        responses: {
+            /** @description The new run. */
+            202: {
+                headers: {
+                    /** @description Where to poll it. */
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `compaction_in_progress` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    applyRun: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same run. */
+                "idempotency-key"?: string;
+            };
+            path: {
+                /** @description The run. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "exclude_edge_ids": [
+                 *         "edge-17"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["ApplyInput"];
+            };
+        };
+        responses: {
+            /** @description The new run. */
+            202: {
+                headers: {
+                    /** @description Where to poll it. */
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_key_reused`, `unknown_edge_ids` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undoRun: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same run. */
+                "idempotency-key"?: string;
+            };
+            path: {
+                /** @description The run. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "edge_ids": [
+                 *         "edge-17"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["UndoInput"];
+            };
+        };
+        responses: {
+            /** @description The new run. */
+            202: {
+                headers: {
+                    /** @description Where to poll it. */
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_undoable` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_key_reused`, `unknown_edge_ids` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancelRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The run. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The run, which may take a moment to end. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getRun: {
+        parameters: {
+            query?: {
+                /** @description Answer when the run ends, or after so many seconds. */
+                wait?: number;
+            };
+            header?: {
+                /** @description An earlier `ETag`. */
+                "if-none-match"?: string;
+            };
+            path: {
+                /** @description The run. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The run, whatever its status. */
+            200: {
+                headers: {
+                    /** @description Send it as `If-None-Match` to get a 304 while nothing has changed. */
+                    ETag?: string;
+                    /** @description Seconds until the next poll, while the run is unfinished. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description The run is as it was. */
+            304: {
+                headers: {
+                    /** @description Send it as `If-None-Match` to get a 304 while nothing has changed. */
+                    ETag?: string;
+                    /** @description Seconds until the next poll, while the run is unfinished. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAudit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description From the run's `result`. */
+                audit_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The audit. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Audit"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listChanges: {
+        parameters: {
+            query?: {
+                stage?: components["schemas"]["ChangeStage"];
+                state?: components["schemas"]["ChangeState"];
+                edge_id?: string;
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The run. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page; or, by `Accept`, the whole list as a stream. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangePage"];
+                    "application/x-ndjson": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listKeptPairs: {
+        parameters: {
+            query?: {
+                stage?: components["schemas"]["ChangeStage"];
+                reason?: components["schemas"]["KeptReason"];
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The run. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of pairs. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptPairPage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listProjects: {
+        parameters: {
+            query?: {
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of projects. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getProject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The project whose edges are meant. */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The project. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listEdges: {
+        parameters: {
+            query?: {
+                /** @description Also soft-deleted edges. Default: false. */
+                include_deleted?: boolean;
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The project whose edges are meant. */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page; or, by `Accept`, the whole list as a stream. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EdgePage"];
+                    "application/x-ndjson": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importEdges: {
+        parameters: {
+            query?: {
+                /** @description `skip` stores the good rows of a file with bad ones. Default: `fail`. */
+                on_error?: "fail" | "skip";
+                /** @description Store only the edges of this project or group of the file; if empty, those that name none. */
+                group?: string;
+                /** @description Which column or key holds which field, as in `source=From,target=To,fact=Sentence`. */
+                columns?: string;
+                /** @description How to read `03/04/2025` when no other date settles it. */
+                date_order?: "dmy" | "mdy";
+                /** @description The unit of times given as a number since 1970. Default: told from the size, for 1973 to 2286. */
+                epoch_unit?: "s" | "ms" | "us";
+                /** @description For CSV. Default: told from the header. */
+                delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+                /** @description Such as `windows-1251` or `shift_jis`. Default: UTF-8, UTF-16 or Windows-1252, told from the bytes. */
+                encoding?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The project whose edges are meant. */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example [
+                 *       {
+                 *         "source": "ada",
+                 *         "relation": "WORKS_AT",
+                 *         "target": "acme",
+                 *         "fact": "Ada works at Acme."
+                 *       }
+                 *     ]
+                 */
+                "application/json": {
+                    [key: string]: unknown;
+                }[];
+                /** @example {"source":"ada","relation":"WORKS_AT","target":"acme","fact":"Ada works at Acme."} */
+                "application/x-ndjson": string;
+                /**
+                 * @example source,relation,target,fact
+                 *     ada,WORKS_AT,acme,Ada works at Acme.
+                 */
+                "text/csv": string;
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description What was stored. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportResult"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `upload_stalled` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `import_refused`, `import_conflict` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `file_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_rows`, `mixed_projects`, `unknown_group`, `unknown_format`, `line_too_long`, `nesting_too_deep`, `damaged_gzip`, `invalid_encoding`, `invalid_json`, `invalid_csv`, `ambiguous_columns`, `ambiguous_date` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getEdge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The project whose edges are meant. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The edge, live or not. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResolvedEdge"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listReviews: {
+        parameters: {
+            query?: {
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The project whose edges are meant. */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of pairs. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewPage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decidePair: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The project whose edges are meant. */
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "keep_id": "edge-42",
+                 *       "drop_id": "edge-17",
+                 *       "verdict": "distinct"
+                 *     }
+                 */
+                "application/json": components["schemas"]["DecisionInput"];
+            };
+        };
+        responses: {
+            /** @description The decision, which replaces any earlier one on the pair. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decision"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description It is. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkReadiness: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Both can. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `temporal_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The metrics. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+}

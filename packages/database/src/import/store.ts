@@ -1,0 +1,79 @@
+import { Failure } from "@compactor/runtime";
+import { type SQL, sql } from "drizzle-orm";
+import { queryOne, type Tx, write } from "../connection.ts";
+import { DatabaseError, withoutData } from "../errors.ts";
+import { edges } from "../schema.ts";
+import { joinByHash } from "../scope.ts";
+import type { EdgeTable } from "../table/edge-table.ts";
+import { copyIncoming, dropOverriddenRows, type IncomingRow, type Overridden } from "./incoming.ts";
+import { type Updates, updateStoredEdges } from "./update.ts";
+
+/** Up to this many ids are looked up one by one, which spares reading a large project. */
+const FEW_IDS = 20_000;
+const ROWS_WORTH_ANALYZING = 100_000;
+
+export interface Stored extends Updates {
+  inserted: number;
+  unchanged: number;
+  overridden: Overridden;
+}
+
+/** Stores edges in the built-in table. It touches and locks none until `batches` has ended without an error. */
+export async function importEdges(
+  tx: Tx,
+  table: EdgeTable,
+  project: string,
+  batches: AsyncIterable<IncomingRow[]>,
+): Promise<Stored> {
+  const { rows, withId } = await copyIncoming(tx, batches);
+  await joinByHash(tx);
+  const overridden = withId > 1 ? await dropOverriddenRows(tx) : { count: 0, lines: [] };
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('compactor.import'), hashtext(${project}))`);
+
+  const named = withId <= FEW_IDS ? sql`and e.id = any(array(select id from incoming where id is not null))` : sql``;
+  const isStored = sql`e.project = ${project} ${named}`;
+  const updates = await updateStoredEdges(tx, table.fingerprint, project, isStored);
+  const offset = rows > withId ? await offsetPastTakenIds(tx, project) : "0";
+  const inserted = await insertNewEdges(tx, project, isStored, offset);
+  // Until then the planner takes another project for the whole table, and scans this one too.
+  if (inserted >= ROWS_WORTH_ANALYZING) await tx.execute(sql`analyze (skip_locked) ${edges} (project)`);
+  return { ...updates, inserted, unchanged: rows - overridden.count - inserted - updates.updated, overridden };
+}
+
+/** As the default of `edges.id`. */
+const generatedId = (number: SQL): SQL => sql`'e' || lpad((${number})::text, 15, '0')`;
+
+/** An export of another installation brings generated ids that this one's sequence has yet to reach. */
+async function offsetPastTakenIds(tx: Tx, project: string): Promise<string> {
+  const isAhead = sql`id >= (select ${generatedId(sql`number`)} from first) and id < 'e9' and id ~ '^e[0-9]{15}$'`;
+  const { offset } = await queryOne<{ offset: string | null }>(
+    tx,
+    sql`with first as materialized (select min(number) as number from incoming)
+      select substr(greatest(
+        (select max(id) from ${edges} where project = ${project} and ${isAhead}),
+        (select max(id) from incoming where ${isAhead})), 2)::bigint + 1 - number as "offset" from first`,
+  );
+  return offset ?? "0";
+}
+
+async function insertNewEdges(tx: Tx, project: string, isStored: SQL, offset: string): Promise<number> {
+  try {
+    // ON CONFLICT would double the time, for a race that only another program's own insert can cause.
+    return await write(
+      tx,
+      sql`insert into ${edges} (project, id, source, target, relation, fact, embedding, t_valid, t_invalid, created_at,
+          provenance, attributes, deleted_at, merged_into)
+        select ${project}, coalesce(id, ${generatedId(sql`number + ${offset}::bigint`)}), source, target,
+          coalesce(relation, ''), coalesce(fact, ''), embedding, t_valid, t_invalid, coalesce(created_at, now()),
+          coalesce(provenance, '{}'), coalesce(attributes, '{}'), deleted_at, merged_into
+        from incoming i where not exists (select from ${edges} e where ${isStored} and e.id = i.id)`,
+    );
+  } catch (error) {
+    const cause = withoutData(error);
+    if (!(cause instanceof DatabaseError) || cause.code !== "23505") throw cause;
+    throw new Failure(
+      "import_conflict",
+      "Another writer added one of these ids meanwhile. Nothing was stored; try again.",
+    );
+  }
+}

@@ -1,0 +1,109 @@
+// How an incoming row `i` changes the stored edge `e` with the same id.
+import { type SQL, sql } from "drizzle-orm";
+import { queryOne, type Tx, write } from "../connection.ts";
+import { runsOn } from "../ledger/plan.ts";
+import { changes, edges } from "../schema.ts";
+import { list } from "../values.ts";
+import { isGiven, type NullableField } from "./incoming.ts";
+
+type Values = Record<string, SQL>;
+
+const orStored = (field: string): SQL => sql.raw(`coalesce(i.${field}, e.${field})`);
+const ifGiven = (field: NullableField): SQL =>
+  sql`case when ${isGiven(field)} then ${sql.raw(`i.${field} else e.${field}`)} end`;
+
+const isReworded = sql`(i.source, i.target, ${orStored("relation")}, ${orStored("fact")})
+  <> (e.source, e.target, e.relation, e.fact)`;
+
+/**
+ * A file written before or after a merge says nothing new of it. The merge stands while the edge says the same
+ * and has the same end; otherwise the survivor may no longer cover it.
+ */
+const afterMerge = (field: "deleted_at" | "merged_into"): SQL => sql`case
+  when e.deleted_at is null or e.merged_into is null or i.deleted_at <> e.deleted_at then ${ifGiven(field)}
+  when ${isReworded} or ${ifGiven("t_invalid")} is distinct from e.t_invalid then null
+  else ${sql.raw(`e.${field}`)} end`;
+
+const asGiven = {
+  source: sql`i.source`,
+  target: sql`i.target`,
+  relation: orStored("relation"),
+  fact: orStored("fact"),
+  created_at: orStored("created_at"),
+  attributes: orStored("attributes"),
+  provenance: orStored("provenance"),
+  embedding: ifGiven("embedding"),
+  t_valid: ifGiven("t_valid"),
+  t_invalid: ifGiven("t_invalid"),
+  deleted_at: afterMerge("deleted_at"),
+  merged_into: afterMerge("merged_into"),
+} satisfies Values;
+
+/** `l` is what the edges that merged into `e` hold. Where one of them is gone, anything may have come from it. */
+const keepingInheritance: Values = {
+  ...asGiven,
+  provenance: sql`case when l.heir is null or i.provenance is null or i.provenance = e.provenance then ${asGiven.provenance}
+    else array(select item from unnest(e.provenance || i.provenance) with ordinality as held (item, place)
+      where item in (select unnest(i.provenance || case when l.unknown then e.provenance else l.provenance end))
+      group by item order by min(place)) end`,
+  t_valid: sql`case when e.t_valid < i.t_valid and (l.unknown or e.t_valid = any(l.starts)) then e.t_valid
+    else ${asGiven.t_valid} end`,
+  embedding: sql`case when coalesce(cardinality(i.embedding), 0) = 0 and (l.unknown or l.vector) then e.embedding
+    else ${asGiven.embedding} end`,
+};
+
+const differs = (values: Values): SQL =>
+  sql`(${list(Object.values(values))}) is distinct from (${sql.raw(
+    Object.keys(values)
+      .map((name) => `e.${name}`)
+      .join(),
+  )})`;
+
+export interface Updates {
+  updated: number;
+  /** Edges that now say something else than when others merged into them. */
+  rewordedSurvivors: number;
+}
+
+/** `isStored` narrows `e` to the project, and perhaps further. */
+export async function updateStoredEdges(tx: Tx, fingerprint: string, project: string, isStored: SQL): Promise<Updates> {
+  // Locking comes first, in a statement of its own, so that the next ones see every merge into these edges.
+  // A run never waits for an edge, so waiting for a run cannot deadlock.
+  await tx.execute(sql`create temporary table differing (id text collate "C", reworded boolean) on commit drop`);
+  const locked = await write(
+    tx,
+    sql`insert into differing select e.id, ${isReworded} from ${edges} e join incoming i on i.id = e.id
+      where ${isStored} and ${differs(asGiven)} order by e.id for update of e`,
+  );
+  if (locked === 0) return { updated: 0, rewordedSurvivors: 0 };
+  const assignments = Object.entries(keepingInheritance).map(
+    ([name, value]) => sql`${sql.identifier(name)} = ${value}`,
+  );
+  return queryOne<Updates>(
+    tx,
+    sql`with ${legacies(fingerprint, project)}, updated as (
+        update ${edges} e set ${list(assignments)}
+        from differing d join incoming i on i.id = d.id left join legacies l on l.heir = d.id
+        where ${isStored} and e.id = d.id and ${differs(keepingInheritance)}
+        returning d.reworded and l.heir is not null as reworded
+      ) select count(*)::float8 as updated, count(*) filter (where reworded)::float8 as "rewordedSurvivors" from updated`,
+  );
+}
+
+function legacies(fingerprint: string, project: string): SQL {
+  return sql`donors as materialized (
+      select id, merged_into as heir, provenance, t_valid, pg_column_size(embedding) > 20 as vector from ${edges}
+      where project = ${project} and deleted_at is not null and merged_into in (select id from differing)
+    ), bequests as (
+      select heir, item, t_valid, vector, false as unknown from donors, unnest(provenance || null::text) as item
+      union all
+      select c.survivor_id, null, null, null, true from ${changes} c
+      where c.run = any(${runsOn(fingerprint, project)}) and c.state = 'applied' and c.applied_at is not null
+        and c.survivor_id in (select id from differing)
+        and not exists (select from donors where id = c.edge_id and heir = c.survivor_id)
+    ), legacies as materialized (
+      select heir, array_agg(item) as provenance, array_agg(t_valid) as starts, bool_or(vector) as vector,
+        bool_or(unknown) as unknown
+      from bequests group by heir
+    )`;
+}

@@ -1,0 +1,48 @@
+import type { RunStatus } from "@compactor/contract";
+import { and, desc, eq, isNull, type SQL, sql } from "drizzle-orm";
+import type { Tx } from "../connection.ts";
+import type { StoredRun } from "../runs.ts";
+import { audits, runs } from "../schema.ts";
+import { textArray } from "../values.ts";
+import { type Slice, type Stretch, sliceOf } from "./slices.ts";
+
+/** Newest first. A position is a run's id: its number would tell how many runs other projects have had. */
+export async function listRuns(
+  tx: Tx,
+  { projects, status }: { projects: readonly string[] | "all"; status?: RunStatus },
+  stretch: Stretch,
+): Promise<Slice<StoredRun>> {
+  const { after, limit } = stretch;
+  const wanted = and(
+    sql`true`,
+    status && eq(runs.status, status),
+    status === "queued" || status === "running" ? isNull(runs.finished_at) : undefined,
+    after === undefined ? undefined : sql`${runs.number} < (select number from ${runs} where id = ${after}::uuid)`,
+  );
+  const found = await readRuns(tx, projects === "all" ? wanted : isNewestOf(projects, limit + 1, wanted), limit + 1);
+  return sliceOf(found, stretch, ({ id }) => id);
+}
+
+/** The newest run of each of the projects that has had one. */
+export function readLastRuns(tx: Tx, projects: string[]): Promise<StoredRun[]> {
+  return readRuns(tx, isNewestOf(projects, 1), projects.length);
+}
+
+/** A range in place of equality ties the planner to the project's index; it would else walk back through everyone's runs. */
+function isNewestOf(projects: readonly string[], count: number, condition: SQL = sql`true`): SQL {
+  return sql`${runs.number} = any(array(
+    select newest.number from unnest(${textArray(projects)}) as wanted (name), lateral (
+      select number from ${runs} where project >= name and project <= name and ${condition}
+      order by project desc, number desc limit ${count}) newest))`;
+}
+
+async function readRuns(tx: Tx, condition: SQL | undefined, limit: number): Promise<StoredRun[]> {
+  const rows = await tx
+    .select()
+    .from(runs)
+    .leftJoin(audits, eq(audits.run_id, runs.id))
+    .where(condition)
+    .orderBy(desc(runs.number))
+    .limit(limit);
+  return rows.map((row) => ({ ...row.runs, audit: row.audits }));
+}
