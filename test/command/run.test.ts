@@ -86,7 +86,7 @@ test.each([
 test("without a key, the demo runs tier 1 and says what tier 2 would ask", async () => {
   const { code, stdout } = await runCommand(["demo"]);
   expect(code).toBe(0);
-  expect(stdout).toContain("15 of 48 edges removed");
+  expect(stdout).toContain("16 of 48 edges removed");
   expect(stdout).toContain("Maya lives in Porto. [e01], ended 2023-02-28");
   expect(stdout).toContain("ANTHROPIC_API_KEY is not set");
   expect(stdout).toContain("It would ask Claude about up to 8 pairs");

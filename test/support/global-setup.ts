@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Database, migrate } from "@compactor/database";
 import { type LocalPostgres, startPostgres, startTemporal } from "@compactor/local-stack";
+import { packageFile } from "@compactor/runtime";
 import postgres from "postgres";
 import type { TestProject } from "vitest/node";
 
@@ -33,6 +36,16 @@ async function createMigratedTemplate(url: string): Promise<void> {
   await migrate(database).finally(() => database.close());
 }
 
+/** A failed build fails the run, but lets the tests that need none of it show what else is wrong. */
+async function build(): Promise<void> {
+  const child = spawn(process.execPath, ["--import", "tsx", "scripts/build.ts"], {
+    cwd: packageFile(),
+    stdio: "inherit",
+  });
+  const [code] = await once(child, "exit");
+  if (code !== 0) process.exitCode = 1;
+}
+
 /** One throwaway PostgreSQL and one Temporal serve the whole run. If it is cut short, they die with it. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const dataDir = await mkdtemp(join(tmpdir(), "compactor-test-"));
@@ -43,7 +56,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   };
 
   try {
-    const [{ url, binDir, hasPgvector }, { address, executable }] = await Promise.all(starts);
+    const [{ url, binDir, hasPgvector }, { address, executable }] = await Promise.all([...starts, build()]);
     await createMigratedTemplate(url);
     project.provide("postgres", { url, binDir, hasPgvector });
     project.provide("temporal", { address, executable });

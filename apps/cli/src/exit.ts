@@ -29,7 +29,8 @@ function exitCodeOf({ name, code = "", status = 0, isUnavailable }: Fault): numb
   if (code === "compaction_in_progress") return EXIT.busy;
   if (status === 401 || status === 403) return EXIT.denied;
   if (name === "ConnectionError" || isUnavailable || status > 500) return EXIT.unavailable;
-  if (/^((postgres|temporal|local|port)_|folder_in_use|unexpected_response)/.test(code)) return EXIT.unavailable;
+  if (/^((postgres|temporal|local|port)_|folder_in_use|cannot_listen|unexpected_response)/.test(code))
+    return EXIT.unavailable;
   if (name === "FileError" || name === "InvalidInput" || (status >= 400 && status < 500)) return EXIT.badInput;
   return /^invalid_|_(file|group|projects|unwritable)$/.test(code) ? EXIT.badInput : EXIT.failed;
 }
@@ -37,7 +38,8 @@ function exitCodeOf({ name, code = "", status = 0, isUnavailable }: Fault): numb
 function adviceFor(fault: Fault): string[] {
   if (fault.name === "ConnectionError") return ["Check --url or COMPACTOR_URL. `compactor dev` starts an API here."];
   if (fault.status === 401) return ["The command line takes its key from COMPACTOR_API_KEY."];
-  return (fault.problem?.lines ?? []).slice(0, LINES_SHOWN).map(({ line, problem }) => `  line ${line}: ${problem}`);
+  // The message itself names the first.
+  return (fault.problem?.lines ?? []).slice(1, LINES_SHOWN).map(({ line, problem }) => `  line ${line}: ${problem}`);
 }
 
 /** Says what went wrong, and returns the exit code. */

@@ -19,6 +19,7 @@ const program = new Command("compactor")
 addLocalCommands(program, context);
 addRemoteCommands(program, context);
 addServiceCommands(program, context);
+program.commandsGroup("Help:").helpCommand(true);
 
 // A reader such as `head` may leave early, and a closed terminal takes no output. The clean-up must still run.
 for (const stream of [process.stdout, process.stderr]) {

@@ -52,7 +52,7 @@ export function startPostgres(options: PostgresOptions): Promise<LocalPostgres> 
     const account = await chooseAccount({ folder, cluster, binDir }, env);
     const setup = { cluster, passwordFile, binDir, account, durable };
     if (major === undefined) {
-      onProgress?.(`Creating a PostgreSQL database in ${folder}.`);
+      if (durable) onProgress?.(`Creating a PostgreSQL database in ${folder}.`);
       await createCluster(setup, claim);
     }
     const password = await readPart(passwordFile);

@@ -9,7 +9,7 @@ import { follow } from "../remote/follow.ts";
 import { readReport } from "../remote/report.ts";
 import { describeKeptPair } from "../terminal/examples.ts";
 import { describeTier2, summarize } from "../terminal/summary.ts";
-import { count, print, tell } from "../terminal/text.ts";
+import { count, print } from "../terminal/text.ts";
 
 const project = "sample";
 const EVERY_EXAMPLE = 100;
@@ -17,7 +17,6 @@ const EVERY_EXAMPLE = 100;
 export async function demo(context: Context): Promise<void> {
   const hasKey = readClaudeSettings(context.env).apiKey !== undefined;
   const sample = packageFile("sample", "memory.ndjson");
-  tell("Starting PostgreSQL, Temporal, the API and a worker. They go again when the demo ends.");
 
   await withScratch(({ servers }) =>
     withThrowawayService(servers, context, async (client, signal) => {
@@ -31,7 +30,11 @@ export async function demo(context: Context): Promise<void> {
       print(...summarize(await readReport(client, await compact({ tier: hasKey ? 2 : 1 }), EVERY_EXAMPLE)));
       if (hasKey) return;
 
-      const estimate = await readReport(client, await compact({ tier: 2, dry_run: true, max_llm_calls: 0 }), 100);
+      const estimate = await readReport(
+        client,
+        await compact({ tier: 2, dry_run: true, max_llm_calls: 0 }),
+        EVERY_EXAMPLE,
+      );
       if (estimate.run.status !== "succeeded") return print("", ...summarize(estimate));
       const pairs = estimate.kept.filter(({ stage }) => stage === "semantic").flatMap(describeKeptPair);
       print("", "That was tier 1. ANTHROPIC_API_KEY is not set, so Claude was not asked and no rewording was merged.");

@@ -57,6 +57,5 @@ export async function importFile(path: string, flags: ImportFlags, context: Cont
     : importInto(flags.project, path, flags, context));
   if (flags.json) return printJson(outcome);
   for (const project of outcome.projects) print(...describe(project));
-  if (outcome.skipped > 0) print(`${count(outcome.skipped, "bad row")} passed over.`);
   print(...describeWarnings(outcome.warnings));
 }

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { generateKey } from "@compactor/api";
+import { generateKey, type KeyEntry } from "@compactor/api";
 import { Failure } from "@compactor/runtime";
 import { reasonOf } from "../files/input.ts";
 import { writeWhole } from "../files/output.ts";
@@ -24,8 +24,9 @@ async function readEntries(file: string): Promise<{ name?: string }[]> {
 }
 
 export async function makeKey(name: string, { access, project, file, json }: KeyFlags): Promise<void> {
+  if (name === "" || project?.includes("")) throw new Failure("invalid_input", "A name must not be empty.");
   const { key, sha256 } = generateKey();
-  const entry = { name, sha256, access, projects: project ?? "all" };
+  const entry: KeyEntry = { name, sha256, access, projects: project ?? "all" };
   if (file !== undefined) {
     const entries = await readEntries(file);
     if (entries.some((other) => other?.name === name)) {

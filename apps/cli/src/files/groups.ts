@@ -74,7 +74,8 @@ export async function splitByGroup(
     throw refusal("invalid_rows", lead, ...faults.map((fault) => `  ${fault}`));
   }
   checkGroups(names, groups.size, flags.group);
-  const warnings = faults.map((fault) => ({ code: "row_skipped", message: `Passed over: ${fault}` }));
+  const message = `Bad rows left out: ${skipped} (${faults.join("; ")}).`;
+  const warnings = skipped > 0 ? [{ code: "rows_skipped", message }] : [];
   return { groups: [...groups.values()], skipped, warnings: [...reader.warnings, ...warnings] };
 }
 

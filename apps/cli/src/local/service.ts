@@ -4,6 +4,7 @@ import { createLogger, readSettings, type Settings, type Variables } from "@comp
 import { startWorker } from "@compactor/worker";
 import { migrateAt } from "../actions/migrate.ts";
 import type { Context } from "../context.ts";
+import { whenAborted } from "../interrupt.ts";
 import { tell } from "../terminal/text.ts";
 import type { Defer } from "./cleanup.ts";
 
@@ -54,10 +55,12 @@ export async function startLocalService(options: LocalOptions, context: Context,
   }
   context.interrupted.throwIfAborted();
 
+  // Work whose data is about to be thrown away deserves no grace.
+  const impatience = durable ? [] : [whenAborted(context.interrupted)];
   const logger = createLogger(settings.logLevel);
   const api = await startApi(settings, logger);
-  defer(() => api.stop());
+  defer(() => Promise.race([api.stop(), ...impatience]));
   const worker = await startWorker(settings, logger);
-  defer(() => worker.stop());
+  defer(() => Promise.race([worker.stop(), ...impatience]));
   return { url: api.url, settings, stopped: worker.stopped };
 }

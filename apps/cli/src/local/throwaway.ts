@@ -1,6 +1,7 @@
 import { generateKey } from "@compactor/api";
 import { CompactorClient } from "@compactor/client";
 import type { Context } from "../context.ts";
+import { tell } from "../terminal/text.ts";
 import { withCleanup } from "./cleanup.ts";
 import { startLocalService } from "./service.ts";
 
@@ -19,6 +20,7 @@ export function withThrowawayService<Result>(
   const { key, sha256 } = generateKey();
   const apiKeys = [{ name: "compactor", sha256, access: "write", projects: "all" }];
 
+  if (process.stderr.isTTY) tell("Starting a throwaway PostgreSQL, Temporal, API and worker…");
   return withCleanup(async (defer) => {
     const { url, stopped } = await startLocalService({ variables, dataDir, durable: false, apiKeys }, context, defer);
     const workerDied = new AbortController();

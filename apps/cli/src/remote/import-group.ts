@@ -24,6 +24,6 @@ export async function importGroup(
   // The API counts the lines of the scratch file, which would mislead.
   const warnings = result.warnings
     .filter(({ code }) => !known.some((notice) => notice.code === code))
-    .map(({ code, message }) => ({ code, message: message.replace(/ \(line \d+\)|: lines [\d, …]+/, "") }));
+    .map(({ code, message }) => ({ code, message: message.replace(/ \(line [\d, …]+\)/, "") }));
   return { ...result, warnings };
 }

@@ -1,6 +1,8 @@
 import type { Progress } from "@compactor/contract";
-import { Format, Presets, SingleBar } from "cli-progress";
+import cliProgress from "cli-progress";
 import { printable, shorten } from "./text.ts";
+
+const { Format, Presets, SingleBar } = cliProgress;
 
 export type ShowProgress = (label: string, progress?: Progress | null) => void;
 
