@@ -65,6 +65,7 @@ export async function startService({ env = {}, limits = {}, edgeTable = undefine
     settings,
     worker,
     context,
+    table,
     start,
     ended,
     compact: (input) => ended(start(input)),

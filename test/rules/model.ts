@@ -1,0 +1,78 @@
+// The rules as the manual states them, written for clarity alone and sharing no code with the product.
+const DAY_MS = 86_400_000;
+const NEVER = 10n ** 30n;
+
+function micros(time) {
+  const [whole, fraction = ""] = time.replace("Z", "").split(".");
+  return BigInt(Date.parse(`${whole}Z`)) * 1000n + BigInt(fraction.padEnd(6, "0"));
+}
+
+const isUnset = (time) => time === null || micros(time) === 0n || time.startsWith("0001-");
+export const endOf = (edge) => (isUnset(edge.t_invalid) ? NEVER : micros(edge.t_invalid));
+export const isTrueAt = (edge, ms) =>
+  (edge.t_valid === null || micros(edge.t_valid) <= BigInt(ms) * 1000n) && endOf(edge) > BigInt(ms) * 1000n;
+
+function newestFirst(a, b) {
+  return Number(micros(b.created_at) - micros(a.created_at)) || Buffer.compare(Buffer.from(b.id), Buffer.from(a.id));
+}
+
+function cosine(one, other) {
+  const dot = (a, b) => a.reduce((sum, value, i) => sum + Math.fround(value) * Math.fround(b[i]), 0);
+  return one?.length && one.length === other?.length
+    ? dot(one, other) / Math.sqrt(dot(one, one) * dot(other, other))
+    : 0;
+}
+
+export function inherit(keep, drop, isExact) {
+  keep.provenance = [...keep.provenance, ...new Set(drop.provenance.filter((item) => !keep.provenance.includes(item)))];
+  const startsEarlier = keep.t_valid && drop.t_valid && micros(drop.t_valid) < micros(keep.t_valid);
+  if (startsEarlier && endOf(drop) >= micros(keep.t_valid)) keep.t_valid = drop.t_valid;
+  if (isExact && !keep.embedding?.length && drop.embedding?.length) keep.embedding = drop.embedding;
+}
+
+/** The table after a run, with `deleted_at` as `true`, and the run's merges in order. */
+export function compactByTheBook(dump, { keep_history, stale_after_days, tier }, judge) {
+  const now = BigInt(Date.now()) * 1000n;
+  const isStale = (edge) => stale_after_days !== null && endOf(edge) < now - BigInt(stale_after_days * DAY_MS) * 1000n;
+  const edges = Object.values(structuredClone(dump)).filter((edge) => !isStale(edge));
+  const merges = [];
+
+  function mayTake(keep, drop) {
+    if (keep_history ? endOf(keep) !== endOf(drop) : endOf(keep) < endOf(drop)) return false;
+    const isNotYetTrue = keep.t_valid !== null && micros(keep.t_valid) > now;
+    return !isNotYetTrue || (drop.t_valid !== null && micros(drop.t_valid) >= micros(keep.t_valid));
+  }
+
+  function stage(isExact, choose) {
+    const kept = [];
+    for (const drop of edges.filter((edge) => !edge.deleted_at).sort(newestFirst)) {
+      const keep = choose(
+        kept.filter((edge) => mayTake(edge, drop)),
+        drop,
+      );
+      if (!keep) kept.push(drop);
+      else {
+        inherit(keep, drop, isExact);
+        Object.assign(drop, { deleted_at: true, merged_into: keep.id });
+        merges.push({ keep: keep.id, drop: drop.id, isExact });
+      }
+    }
+  }
+
+  stage(true, (kept, drop) =>
+    kept.find((keep) => ["source", "target", "relation", "fact"].every((f) => keep[f] === drop[f])),
+  );
+  if (tier === 2) {
+    stage(
+      false,
+      (kept, drop) =>
+        kept
+          .map((keep) => ({ keep, similarity: Math.fround(cosine(keep.embedding, drop.embedding)) }))
+          .filter(({ similarity }) => similarity > 0.9)
+          .sort((a, b) => b.similarity - a.similarity)
+          .slice(0, 5)
+          .find(({ keep }) => judge(keep, drop) === "duplicate")?.keep,
+    );
+  }
+  return { table: Object.fromEntries(edges.map((edge) => [edge.id, edge])), merges };
+}
