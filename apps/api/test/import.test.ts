@@ -1,0 +1,194 @@
+import { once } from "node:events";
+import { get, request } from "node:http";
+import { gzipSync } from "node:zlib";
+import { COUNTED_IN_LISTS } from "@compactor/contract";
+import fc from "fast-check";
+import { afterAll, describe, expect, test } from "vitest";
+import { dumpEdges } from "../../../test/support/edges.ts";
+import { newProject } from "../../../test/support/service.ts";
+import { ndjson, startApiAlone, textOf } from "./alone.ts";
+
+const api = await startApiAlone();
+const [client, sql] = [api.client, api.sql];
+afterAll(() => api.stop());
+
+const edge = (more = {}) => ({ source: "ada", target: "acme", fact: "Ada works at Acme.", ...more });
+const many = (count, more = {}) =>
+  ndjson(Array.from({ length: count }, (_, n) => edge({ fact: `fact ${n}`, ...more })));
+const factsOf = async (project) => (await client.edges(project).all()).map(({ fact }) => fact);
+
+describe("an import", () => {
+  test("updates a stored id, keeping absent fields and clearing null ones", async () => {
+    const project = "a/b c%é";
+    const full = edge({ id: "a/1?", relation: "R", t_invalid: "2030-01-01T00:00:00.000001Z", attributes: { n: 1 } });
+    await client.importEdges(project, JSON.stringify([{ ...full, embedding: [0.1] }, edge({ id: "b" })]));
+    const update = [{ id: full.id, source: "ada", target: "bell", embedding: null }, edge({ id: "b" }), edge()];
+    const result = await client.importEdges(project, ndjson(update));
+    expect(result).toEqual({ inserted: 1, updated: 1, unchanged: 1, skipped: 0, warnings: [] });
+    expect(await client.edge(project, full.id)).toMatchObject({ ...full, target: "bell", embedding: null });
+  });
+
+  test("takes the last row of a repeated id, also on one line", async () => {
+    const project = newProject();
+    const result = await client.importEdges(project, JSON.stringify([..."xyz"].map((fact) => edge({ id: "a", fact }))));
+    expect(result).toMatchObject({ inserted: 1, unchanged: 0, warnings: [{ code: "repeated_id" }] });
+    expect(await factsOf(project)).toEqual(["z"]);
+  });
+
+  test("generates ids in the order of the rows, past any that another installation generated", async () => {
+    const project = newProject();
+    await client.importEdges(project, ndjson([edge({ id: "e000000900000000", fact: "1" }), edge({ fact: "2" })]));
+    await client.importEdges(project, ndjson([edge({ fact: "3" }), edge({ fact: "4" })]));
+    expect(await factsOf(project)).toEqual([..."1234"]);
+  });
+
+  test("stores nothing of a file with bad rows, unless told to skip them", async () => {
+    const project = newProject();
+    const file = `${many(3000)}{"source": "a"\n${ndjson([edge({ fact: "\0" }), edge()])}`;
+    await expect(client.importEdges(project, file)).rejects.toMatchObject({
+      problem: { status: 422, code: "invalid_rows", lines: [{ line: 3001 }, { line: 3002 }] },
+    });
+    expect(await factsOf(project)).toEqual([]);
+    const result = await client.importEdges(project, file, { on_error: "skip" });
+    expect(result).toMatchObject({ inserted: 3001, skipped: 2, warnings: [{ code: "rows_skipped" }] });
+  });
+
+  test("is refused with an answer while much of the file is still being sent", async () => {
+    async function* file() {
+      yield many(200, { t_valid: "never" });
+      const filler = many(10_000);
+      for (let part = 0; part < 20; part++) yield filler;
+    }
+    const { problem } = await client.importEdges(newProject(), file()).catch((error) => error);
+    expect(problem.lines).toHaveLength(100);
+  });
+
+  test("never mixes the groups of a file", async () => {
+    const project = newProject();
+    const file = ndjson([edge({ project: "x", fact: "x" }), edge({ project: "y", fact: "y" }), edge({ fact: "none" })]);
+    const refusal = (code) => ({ problem: { status: 422, code, projects: ["x", "y"] } });
+    await expect(client.importEdges(project, file)).rejects.toMatchObject(refusal("mixed_projects"));
+    await expect(client.importEdges(project, file, { group: "z" })).rejects.toMatchObject(refusal("unknown_group"));
+    expect((await client.importEdges(project, file, { group: "y" })).warnings).toMatchObject([
+      { code: "ungrouped_rows" },
+    ]);
+    await client.importEdges(project, file, { group: "" });
+    expect(await factsOf(project)).toEqual(["y", "none"]);
+  });
+
+  test("reads a packed file under any Content-Type, with the options of its query", async () => {
+    const project = newProject();
+    const body = gzipSync("From;To;Since\r\nada;acme;03/04/2025\r\n");
+    const line = `POST /projects/${project}/edges?columns=source=From,target=To,t_valid=Since`;
+    expect((await api.call(line, { body })).body).toMatchObject({ code: "ambiguous_date", lines: [{ line: 2 }] });
+    await api.call(`${line}&date_order=dmy`, { body, headers: { "content-type": "application/json" } });
+    expect(await client.edges(project).all()).toMatchObject([{ source: "ada", t_valid: "2025-04-03T00:00:00Z" }]);
+  });
+});
+
+describe("a caller that stalls", () => {
+  const busyConnections = async () =>
+    (
+      await sql`select from pg_stat_activity where datname = current_database() and application_name = 'compactor'
+      and state <> 'idle'`
+    ).length;
+
+  test("in an upload holds up no other import, and leaves nothing behind", async () => {
+    const project = newProject();
+    await client.importEdges(project, ndjson([edge({ id: "a" })]));
+    const start = ndjson(Array(40).fill(edge({ id: "a", fact: "x".repeat(30_000) })));
+    const uploads = Array.from({ length: 12 }, () => {
+      const upload = request(`${api.url}/projects/${project}/edges`, { method: "POST" }).on("error", () => {});
+      upload.write(start + many(1000));
+      return upload;
+    });
+    await expect.poll(busyConnections).toBe(4);
+    expect(await client.importEdges(project, ndjson([edge({ id: "a", fact: "new" })]))).toMatchObject({ updated: 1 });
+    for (const upload of uploads) upload.destroy();
+    await expect.poll(busyConnections).toBe(0);
+    expect(await factsOf(project)).toEqual(["new"]);
+  });
+
+  test("in a download holds no connection; and a list does not count so large a project", async () => {
+    await sql`insert into compactor.edges (project, source, target, fact)
+      select 'large', 'a', 'b', repeat('x', 1000) from generate_series(0, ${COUNTED_IN_LISTS}::integer)`;
+    const download = get(`${api.url}/projects/large/edges`, { headers: { accept: "application/x-ndjson" } });
+    const [response] = await once(download, "response");
+    await expect.poll(busyConnections).toBe(0);
+    expect(response.complete).toBe(false);
+    download.destroy();
+
+    const listed = await client.projects({ limit: 2 }).all();
+    expect(listed.filter(({ counts }) => counts === null)).toEqual([
+      { project: "large", counts: null, last_run: null },
+    ]);
+    expect((await client.project("large")).counts.live).toBe(COUNTED_IN_LISTS + 1);
+  });
+});
+
+describe("for any edges", () => {
+  const awkward = fc.constantFrom(..."\"'\\,;{}=+-@ \t\r\n", "\\N", "NULL", "\\.");
+  const text = fc.oneof(fc.string({ unit: awkward, maxLength: 5 }), fc.string({ unit: "grapheme", maxLength: 5 }));
+  const range = { min: new Date("0001-01-01Z"), max: new Date("9999-12-31Z"), noInvalidDate: true };
+  const time = fc.date(range).map((date) => date.toISOString().replace("Z", "001Z"));
+  const id = text.filter(Boolean);
+  const anyEdge = fc.record({
+    id,
+    source: text,
+    relation: text,
+    target: text,
+    fact: text,
+    t_valid: fc.option(time),
+    t_invalid: fc.option(time),
+    created_at: time,
+    embedding: fc.option(fc.array(fc.integer({ min: -99_999, max: 99_999 }).map((n) => n / 1000))),
+    provenance: fc.array(text, { maxLength: 3 }),
+    attributes: fc.dictionary(text, fc.oneof(text, fc.integer(), fc.constant(null)), { maxKeys: 3 }),
+    deleted_at: fc.option(time, { freq: 2 }),
+    merged_into: fc.option(id, { freq: 2 }),
+  });
+  const edges = fc.uniqueArray(anyEdge, { selector: (one) => one.id, minLength: 1, maxLength: 30, size: "max" });
+  const format = fc.constantFrom("ndjson", "csv");
+
+  async function exported(given, as) {
+    const project = newProject();
+    await client.importEdges(project, ndjson(given));
+    const stream = await client.exportEdges(project, as, { include_deleted: true });
+    return { project, file: Buffer.from(await new Response(stream).arrayBuffer()) };
+  }
+
+  test("export and then import is the identity", async () => {
+    const property = fc.asyncProperty(edges, format, async (given, as) => {
+      const [{ project, file }, copy] = [await exported(given, as), newProject()];
+      await client.importEdges(copy, file);
+      expect(await dumpEdges(sql, copy)).toEqual(Object.fromEntries(given.map((one) => [one.id, one])));
+      expect(await client.importEdges(project, file)).toMatchObject({ unchanged: given.length });
+    });
+    await fc.assert(property, { seed: 6, numRuns: 12 });
+  });
+
+  test("a damaged file is stored whole or refused with a 4xx", async () => {
+    const [given] = fc.sample(edges, { seed: 1, numRuns: 1 });
+    const [lines, table] = [(await exported(given, "ndjson")).file, (await exported(given, "csv")).file];
+    const files = fc.constantFrom(lines, table, gzipSync(lines), Buffer.from(JSON.stringify(given, null, 1)));
+    const damage = fc.record({ at: fc.nat(), cut: fc.nat(40), junk: fc.uint8Array({ maxLength: 4 }) });
+    const statuses = new Set();
+    const property = fc.asyncProperty(files, damage, async (file, { at, cut, junk }) => {
+      const [project, place] = [newProject(), at % file.length];
+      const body = Buffer.concat([file.subarray(0, place), junk, file.subarray(place + cut)]);
+      const answer = await api.call(`POST /projects/${project}/edges`, { body });
+      statuses.add(answer.status);
+      expect(Object.keys(await dumpEdges(sql, project))).toHaveLength(answer.body.inserted ?? 0);
+    });
+    await fc.assert(property, { seed: 6, numRuns: 50 });
+    expect(statuses).toEqual(new Set([200, 422]));
+  });
+
+  test("an export of several batches holds each once", async () => {
+    const project = newProject();
+    await client.importEdges(project, many(1001));
+    const paged = await client.edges(project, { limit: 1000 }).all();
+    expect(paged).toHaveLength(1001);
+    expect(await textOf(client.exportEdges(project, "ndjson"))).toBe(ndjson(paged));
+  });
+});
