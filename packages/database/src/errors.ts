@@ -30,6 +30,9 @@ export class DatabaseError extends Error {
   }
 }
 
+/** Refuses a write as a constraint would, so that the row is skipped alone. */
+export const refusal = (message: string): DatabaseError => new DatabaseError("27000", message);
+
 /** Errors that did not come from the database pass unchanged. */
 export function withoutData(error: unknown, fromDriver = false): unknown {
   if (error instanceof DrizzleQueryError) return withoutData(error.cause, true);

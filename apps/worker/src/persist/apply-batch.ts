@@ -7,6 +7,7 @@ import {
   readPlannedChanges,
   recordOutcomes,
   reportToAncestors,
+  requireAsApplied,
   softDeleteLocked,
   type Tx,
   updateLockedSurvivors,
@@ -41,6 +42,7 @@ export async function applyBatch(
     scope,
     batch.updates.filter((update) => !goesFirst(update)),
   );
+  await requireAsApplied(tx, scope, locks, batch, deletedAt);
 
   await recordOutcomes(tx, scope.run, range, outcomesOf(batch), deletedAt);
   await reportToAncestors(tx, scope.run, ancestors, ["applied", "skipped"], range);

@@ -1,5 +1,6 @@
 import type { ChangeStage, StageCounts } from "@compactor/contract";
 import {
+  inWords,
   noteOnRun,
   type RunRow,
   readDecisions,
@@ -59,9 +60,7 @@ async function skipForbidden(tx: Tx, { run, ancestors, scope: { table } }: Attem
   const cascading = table.deleteHazards.length > 0 ? await skipCascading(tx, run.number, deleting) : 0;
   if (excluded + cascading > 0) await reportToAncestors(tx, run.number, ancestors, ["skipped"]);
   if (cascading === 0) return;
-  const message =
-    `Deletes skipped, as undo could not bring back all that they take along: ${cascading} ` +
-    `(${table.deleteHazards.join("; ")}). To delete anyway, set "allow_cascade": true in EDGE_TABLE.`;
+  const message = `Deletes skipped: ${cascading}. Undo could not take them back, as ${inWords(table.deleteHazards)}.`;
   await noteOnRun(tx, run.id, {}, [{ code: "would_cascade", message }]);
 }
 

@@ -9,6 +9,7 @@ import {
   readEntrants,
   recordKeptPairs,
   redirectCopies,
+  requireUniqueIds,
   type Scope,
   type Tx,
   withdrawChanges,
@@ -28,6 +29,7 @@ interface KeptCopy {
 /** SQL plans every copy into the newest; the rules then go over the few for which that may be wrong. */
 export function planExact({ scope, writeLong }: Attempt): Promise<number> {
   return writeLong(async (tx) => {
+    await requireUniqueIds(tx, scope);
     await discardPlan(tx, scope.run, ["exact"]);
     const copies = await planCopiesIntoNewest(tx, scope);
     const decisions = new Decisions(await readDecisions(tx, scope.project));

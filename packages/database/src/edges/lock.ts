@@ -1,10 +1,11 @@
 import type { AppliedChange, Donor, LockedEdge, Locks } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import { query, type Tx } from "../connection.ts";
-import { DatabaseError, withoutData } from "../errors.ts";
+import { DatabaseError, refusal, withoutData } from "../errors.ts";
 import { isAmong } from "../ledger/applied.ts";
 import { changes } from "../schema.ts";
 import type { Scope } from "../scope.ts";
+import { isAsOpened } from "../table/edge-table.ts";
 import { Row } from "../table/row.ts";
 import { records, toInstant } from "../values.ts";
 
@@ -20,6 +21,10 @@ export async function enterTable(tx: Tx, { table }: Scope): Promise<void> {
     const isHeld = cause instanceof DatabaseError && cause.isLockWait;
     throw isHeld ? new DatabaseError("TABLE_LOCKED", `Another transaction has locked ${table.name}.`) : cause;
   }
+  // A column or a foreign key that was added since would be lost on a delete. The retry opens the table anew.
+  if (!table.isBuiltIn && !(await isAsOpened(tx, table))) {
+    throw new DatabaseError("TABLE_CHANGED", `The definition of ${table.name} has changed.`);
+  }
   await tx.execute(sql`set local lock_timeout = '100ms'`);
 }
 
@@ -30,6 +35,7 @@ export async function lockEdgesWithoutWaiting(tx: Tx, { table, project }: Scope,
   // SKIP LOCKED: waiting could deadlock the user's writer.
   const locked = await readEdges(tx, sql`select ${lockedColumns(e)} ${among([...ids])} for update skip locked`);
   const edges = new Map(locked.map((edge) => [edge.id, edge]));
+  if (edges.size < locked.length) throw refusal("Two rows share an id.");
   const absent = edges.size === ids.size ? [] : [...ids].filter((id) => !edges.has(id));
   const busy = absent.length === 0 ? [] : await query<{ id: string }>(tx, sql`select ${e.id} as id ${among(absent)}`);
   return { edges, busy: new Set(busy.map(({ id }) => id)) };

@@ -3,8 +3,8 @@
 import type { Instant } from "@compactor/contract";
 import type { AppliedChange, Donor, EstateUpdate, PlannedChange } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
-import { query, queryOne, type Tx, write } from "../connection.ts";
-import { DatabaseError } from "../errors.ts";
+import { query, queryOne, type Tx } from "../connection.ts";
+import { refusal } from "../errors.ts";
 import { isAmong } from "../ledger/applied.ts";
 import { changes } from "../schema.ts";
 import type { Scope } from "../scope.ts";
@@ -12,6 +12,7 @@ import type { Column } from "../table/catalog.ts";
 import { castTo, nameOf, Row } from "../table/row.ts";
 import { list, records, textArray, toInstant } from "../values.ts";
 import { vectorOf } from "./lock.ts";
+import { writeExactly } from "./side-effects.ts";
 
 type Assignment = [Column | undefined, SQL];
 
@@ -24,12 +25,13 @@ export async function softDeleteLocked(tx: Tx, scope: Scope, merges: PlannedChan
     [table.mapped.deleted_at, sql`now()`],
     [table.mapped.merged_into, sql`v.survivor_id`],
   ]);
-  const { count, stored } = await queryOne<{ count: number; stored: string }>(
-    tx,
-    sql`with dropped as (${update} returning ${Row.of(table, "e").time("deleted_at")} as stored)
-      select count(stored)::integer as count, min(stored) as stored from dropped`,
+  const { stored } = await writeExactly(tx, scope, "UPDATE", merges, () =>
+    queryOne<{ count: number; stored: string }>(
+      tx,
+      sql`with dropped as (${update} returning ${Row.of(table, "e").time("deleted_at")} as stored)
+        select count(stored)::integer as count, min(stored) as stored from dropped`,
+    ),
   );
-  requireAll(count, merges);
   return toInstant(stored);
 }
 
@@ -49,48 +51,54 @@ export async function reviveLocked(tx: Tx, scope: Scope, merges: AppliedChange[]
       sql`case when ${mergedInto} = v.survivor_id then v.was_merged_into else ${mergedInto} end`,
     ],
   ]);
-  requireAll(await write(tx, update), merges);
+  await writeExactly(tx, scope, "UPDATE", merges, () =>
+    queryOne<{ count: number }>(
+      tx,
+      sql`with revived as (${update} returning ${Row.of(table, "e").isLive} as live)
+        select count(*)::integer as count from revived where live`,
+    ),
+  );
 }
 
 /** Deletes rows, keeping every column in the ledger as text: the one form that restores any type exactly. */
-export async function moveLockedToLedger(tx: Tx, { table, project }: Scope, drops: PlannedChange[]): Promise<void> {
+export async function moveLockedToLedger(tx: Tx, scope: Scope, drops: PlannedChange[]): Promise<void> {
   if (drops.length === 0) return;
+  const { table, project } = scope;
   const e = Row.of(table, "e");
   const names = textArray(table.columns.map(({ name }) => name));
   const values = list(table.columns.map((column) => sql`${e.column(column)}::text`));
-  const { deleted, kept } = await queryOne<{ deleted: number; kept: number }>(
-    tx,
-    sql`with deleted as (
+  const move = sql`with deleted as (
         delete from ${table.sql} e where ${e.inProject(project)} and ${e.hasIdIn(drops.map(({ edge_id }) => edge_id))}
         returning ${e.id} as id, jsonb_object(${names}, array[${values}]) as image
       ), kept as (
         update ${changes} c set image = deleted.image from deleted where ${isAmong(drops)} and c.edge_id = deleted.id
         returning c.seq
       )
-      select (select count(*) from deleted)::integer as deleted, (select count(*) from kept)::integer as kept`,
+      select (select count(*) from deleted)::integer as count, (select count(*) from kept)::integer as kept`;
+  const { kept } = await writeExactly(tx, scope, "DELETE", drops, () =>
+    queryOne<{ count: number; kept: number }>(tx, move),
   );
-  requireAll(deleted, drops);
-  requireAll(kept, drops);
+  if (kept !== drops.length) throw refusal(`${kept} rows were kept for ${drops.length} edges.`);
 }
 
 /** Takes changes of one run. A column added since the delete gets its default. */
-export async function restoreFromLedger(tx: Tx, { table }: Scope, drops: AppliedChange[]): Promise<void> {
+export async function restoreFromLedger(tx: Tx, scope: Scope, drops: AppliedChange[]): Promise<void> {
   if (drops.length === 0) return;
+  const { table } = scope;
   const images = sql`from ${changes} c where ${isAmong(drops)}`;
   const kept = await query<{ name: string }>(tx, sql`select distinct jsonb_object_keys(c.image) as name ${images}`);
   const columns = table.columns.filter((column) => column.writable && kept.some(({ name }) => name === column.name));
-  const restored = await write(
-    tx,
-    sql`insert into ${table.sql} (${list(columns.map(nameOf))}) overriding system value
-      select ${list(columns.map(Row.ofImage(table, sql`c.image`).column))} ${images}`,
-  );
-  requireAll(restored, drops);
+  const insert = sql`insert into ${table.sql} (${list(columns.map(nameOf))}) overriding system value
+      select ${list(columns.map(Row.ofImage(table, sql`c.image`).column))} ${images}`;
+  await writeExactly(tx, scope, "INSERT", drops, () => tx.execute(insert));
 }
 
 export async function updateLockedSurvivors(tx: Tx, scope: Scope, updates: EstateUpdate[]): Promise<void> {
   if (updates.length === 0) return;
   const assignments = estateAssignments(scope, Row.of(scope.table, "e"), updates);
-  requireAll(await write(tx, updateById(scope, updates.map(estateRecord), estateColumns, assignments)), updates);
+  if (assignments.some(([column]) => column?.writable === false)) throw refusal("A computed column cannot inherit.");
+  const update = updateById(scope, updates.map(estateRecord), estateColumns, assignments);
+  await writeExactly(tx, scope, "UPDATE", updates, () => tx.execute(update));
 }
 
 /** For survivors that have since left the table by the merges in `onward`. */
@@ -150,10 +158,4 @@ function updateById(
   );
   return sql`update ${table.sql} e set ${list(set)} from ${records(rows, `id text, ${columns}`)}
     where ${e.inProject(project)} and ${e.hasIdIn(rows.map(({ id }) => id))} and ${e.id} = v.id`;
-}
-
-/** A trigger can swallow a row, and an id can be less unique than was promised. Either way, nothing commits. */
-function requireAll(written: number, wanted: unknown[]): void {
-  if (written !== wanted.length)
-    throw new DatabaseError("27000", `${written} rows were written for ${wanted.length} edges.`);
 }

@@ -58,8 +58,8 @@ export function parseTableDescription(json: unknown): TableDescription {
 }
 
 /** Equal for two descriptions exactly when a plan made under one means the same under the other. */
-export function fingerprintOf(qualifiedName: string, { columns, match_also = [] }: TableDescription): string {
+export function fingerprintOf(table: string, { columns, match_also = [] }: TableDescription): string {
   const mapped = fields.flatMap((field) => (columns[field] ? [`${field}=${columns[field]}`] : []));
-  const meaning = JSON.stringify([qualifiedName, mapped.sort(), match_also.toSorted()]);
+  const meaning = JSON.stringify([table, mapped.sort(), match_also.toSorted()]);
   return createHash("sha256").update(meaning).digest("hex").slice(0, 32);
 }

@@ -1,78 +1,75 @@
-import { invalidSetting } from "@compactor/runtime";
+import { isDeepStrictEqual } from "node:util";
 import { type SQL, sql } from "drizzle-orm";
 import type { Tx } from "../connection.ts";
-import { type Column, findRelation, readColumns, readDeleteHazards } from "./catalog.ts";
-import { builtInTable, type Field, fields, fingerprintOf, type TableDescription } from "./description.ts";
+import { builtInTable, fingerprintOf, type TableDescription } from "./description.ts";
+import { type Mapping, mapColumns } from "./mapping.ts";
+import type { Problem } from "./problems.ts";
+import { readShape, type Shape } from "./shape.ts";
+import { requireRowsVisible } from "./visibility.ts";
 
 /** A description that has been checked against the catalog. Every query on edges is built from one. */
-export interface EdgeTable {
-  name: string;
+export interface EdgeTable extends Shape, Mapping {
   sql: SQL;
   fingerprint: string;
   isBuiltIn: boolean;
-  /** Every column, mapped or not. */
-  columns: Column[];
-  mapped: Partial<Record<Field, Column>> & { id: Column };
-  matchAlso: Column[];
+  /** Whether an index keeps ids unique within a project. */
+  hasUniqueIds: boolean;
+  allowsCascade: boolean;
   /** Why rows must not be deleted; empty if they may. */
-  deleteHazards: string[];
+  deleteHazards: Problem[];
 }
 
-export const textTypes = ["text", "varchar", "bpchar", "citext", "name", "enum"];
-export const integerTypes = ["int2", "int4", "int8"];
-const keyTypes = [...textTypes, "uuid", ...integerTypes];
-const timeTypes = ["timestamptz", "timestamp"];
-
-const allowedTypes: Record<Field, string[]> = {
-  id: keyTypes,
-  project: keyTypes,
-  source: keyTypes,
-  target: keyTypes,
-  relation: keyTypes,
-  fact: textTypes,
-  embedding: ["vector", "halfvec", "_float4", "_float8"],
-  t_valid: [...timeTypes, "date"],
-  t_invalid: [...timeTypes, "date"],
-  created_at: [...timeTypes, "date"],
-  provenance: ["_text", "_varchar", "_uuid"],
-  attributes: ["jsonb", "json"],
-  deleted_at: timeTypes,
-  merged_into: keyTypes,
-};
-
-/** Throws a `Failure` that lists what is wrong with the description. */
+/** Throws `Unfit`, which lists what is wrong with the description. */
 export async function openEdgeTable(tx: Tx, description: TableDescription): Promise<EdgeTable> {
-  const relation = await findRelation(tx, description.table);
-  if (!relation) throw invalidSetting("EDGE_TABLE", `names ${description.table}, which is no table or view here`);
-  const columns = await readColumns(tx, relation);
-  const problems: string[] = [];
-  const find = (name: string, role: string): Column[] => {
-    const found = columns.filter((column) => column.name === name);
-    if (found.length === 0) problems.push(`there is no column "${name}" (for ${role})`);
-    return found;
-  };
-
-  const mapped: Partial<Record<Field, Column>> = {};
-  for (const field of fields) {
-    const name = description.columns[field];
-    const [column] = name ? find(name, field) : [];
-    if (column && !allowedTypes[field].includes(column.baseType)) {
-      problems.push(`"${column.name}" is ${column.type}, which cannot serve as ${field}`);
-    }
-    mapped[field] = column;
-  }
-  const matchAlso = (description.match_also ?? []).flatMap((name) => find(name, "match_also"));
-  if (!mapped.id || problems.length > 0) {
-    throw invalidSetting("EDGE_TABLE", `does not fit ${relation.name}: ${problems.join("; ")}`);
-  }
+  const shape = await readShape(tx, description.table);
+  const mapping = mapColumns(shape, description);
+  const [isBuiltIn, allowsCascade] = [description === builtInTable, description.allow_cascade === true];
+  if (!isBuiltIn) await requireRowsVisible(tx, shape, mapping);
   return {
-    name: relation.name,
-    sql: sql.raw(relation.name),
-    fingerprint: fingerprintOf(relation.name, description),
-    isBuiltIn: description === builtInTable,
-    columns,
-    mapped: { ...mapped, id: mapped.id },
-    matchAlso,
-    deleteHazards: description.allow_cascade ? [] : await readDeleteHazards(tx, relation),
+    ...shape,
+    ...mapping,
+    sql: sql.raw(shape.name),
+    // A name can pass to another table, and a view can be pointed at one.
+    fingerprint: fingerprintOf(isBuiltIn ? shape.name : `${shape.name} ${shape.storage.oid}`, description),
+    isBuiltIn,
+    hasUniqueIds: hasUniqueIds(shape, mapping),
+    allowsCascade,
+    deleteHazards: [...lossesOnRestore(shape), ...(allowsCascade ? [] : cascadesOf(shape))],
   };
+}
+
+export async function isAsOpened(tx: Tx, table: EdgeTable): Promise<boolean> {
+  const now = await readShape(tx, table.name);
+  return Object.entries(now).every(([part, value]) => isDeepStrictEqual(value, table[part as keyof Shape]));
+}
+
+function hasUniqueIds({ storage }: Shape, { mapped }: Mapping): boolean {
+  const isKey = (column: string | null): boolean =>
+    column !== null && (column === mapped.id.stored || column === mapped.project?.stored);
+  // An index does not cover the tables that inherit from its own.
+  return storage.heirs.length === 0 && storage.indexes.some(({ unique, columns }) => unique && columns.every(isKey));
+}
+
+function* lossesOnRestore({ storage, hiddenColumns }: Shape): Generator<Problem> {
+  if (hiddenColumns.length > 0) {
+    yield {
+      what: `the view leaves out ${hiddenColumns.map((name) => `"${name}"`).join(", ")} of ${storage.name}`,
+      fix: "let the view show every column as it is",
+    };
+  }
+  if (storage.heirs.length > 0) {
+    yield {
+      what: `a row of ${storage.heirs.join(", ")} would come back into ${storage.name}, which it inherits from`,
+      fix: "use declarative partitions, or describe one of those tables",
+    };
+  }
+}
+
+function cascadesOf({ storage }: Shape): Problem[] {
+  return storage.references
+    .filter(({ onDelete }) => onDelete !== null)
+    .map(({ name, table, onDelete }) => ({
+      what: `the foreign key ${name} of ${table} is ON DELETE ${onDelete}`,
+      fix: 'to delete anyway, set "allow_cascade": true in EDGE_TABLE',
+    }));
 }

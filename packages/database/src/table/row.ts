@@ -3,14 +3,15 @@ import { type SQL, sql } from "drizzle-orm";
 import { digest, list, textArray, timestamp } from "../values.ts";
 import type { Column } from "./catalog.ts";
 import type { Field } from "./description.ts";
-import { type EdgeTable, integerTypes, textTypes } from "./edge-table.ts";
+import type { EdgeTable } from "./edge-table.ts";
+import { integerTypes, textTypes } from "./mapping.ts";
 
 /** The project of a table that has no column for one. */
 export const DEFAULT_PROJECT = "default";
 
 export const nameOf = (column: Column): SQL => sql`${sql.identifier(column.name)}`;
 
-export const castTo = (column: Column, value: SQL): SQL => sql`(${value})::${sql.raw(column.type)}`;
+export const castTo = (column: Column, value: SQL): SQL => sql`(${value})::${sql.raw(column.plainType)}`;
 
 /** The fields of an edge as SQL expressions of plain types, whatever the shape of the table. */
 export class Row {
@@ -141,7 +142,7 @@ export class Row {
   }
 
   private indexed(column: Column): SQL {
-    return isText(column) ? sql`${this.column(column)}::text` : this.column(column);
+    return keyType(column) === "text" ? sql`${this.column(column)}::text` : this.column(column);
   }
 }
 
@@ -149,7 +150,10 @@ export const hashOfContent = (content: SQL): SQL => digest(sql`${content}::text`
 
 const isText = (column: Column): boolean => textTypes.includes(column.baseType);
 
-const keyType = (column: Column): string => (isText(column) ? "text" : column.baseType === "uuid" ? "uuid" : "bigint");
+function keyType(column: Column): string {
+  if (["uuid", "bpchar"].includes(column.baseType)) return column.baseType;
+  return isText(column) ? "text" : "bigint";
+}
 
 /** Only one spelling names a key: else `007` and `7` would be one project with two locks. */
 export function canHold(column: Column, key: string): boolean {
