@@ -12,6 +12,7 @@ export interface Command {
 }
 
 export interface Child {
+  pid: number | undefined;
   /** Resolves to whether the program ended well. */
   ended: Promise<boolean>;
   /** Resolves once the output matches. */
@@ -25,7 +26,7 @@ const OUTPUT_KEPT = 8_000;
 
 // The shell becomes the program, and leaves a watcher on a pipe from this process. However this process dies, the
 // pipe closes and the watcher signals its own process group, whose id cannot have passed to a stranger.
-const TETHER = `
+export const TETHER = `
 exec 3<&0 </dev/null
 ( (
   PATH=/usr/bin:/bin:$PATH
@@ -54,6 +55,7 @@ export function spawnTethered({ argv, ...options }: Command, claim?: Claim): Chi
   const ended = new Promise<boolean>((resolve) => child.once("close", (code) => resolve(code === 0)));
 
   return {
+    pid: child.pid,
     ended,
     printed: (pattern) =>
       new Promise((resolve) => {

@@ -11,6 +11,7 @@ export const LOOPBACK = "127.0.0.1";
 
 export interface Server {
   port: number;
+  pid: number | undefined;
   /** Resolves once the server has ended, and its port and folder can be used again. */
   stop(): Promise<void>;
 }
@@ -34,7 +35,7 @@ export async function startServer(plan: ServerPlan, claim?: Claim): Promise<Serv
       child.ended.then(() => "ended"),
       sleep(START_TIMEOUT_MS, "late", { ref: false }),
     ]);
-    if (outcome === "ready") return { port, stop: child.stop };
+    if (outcome === "ready") return { port, pid: child.pid, stop: child.stop };
     await child.stop();
     // Another program may take a free port between its being chosen and its being bound.
     if (outcome === "late" || attempt === ATTEMPTS) {
