@@ -96,6 +96,11 @@ test("a busy project exits with 4, and Ctrl-C cancels the run that the command s
   expect([code, JSON.parse(stdout).status]).toEqual([130, "canceled"]);
 });
 
+test("a mistyped project is not exported as an empty file", async () => {
+  expect((await compactor("export -p mistyped -o empty")).code).toBe(2);
+  await expect(readFile(join(cwd, "empty"))).rejects.toThrow("ENOENT");
+});
+
 test("a wrong key exits with 5", async () => {
   const refused = await compactor("status", { env: { ...env, COMPACTOR_API_KEY: "wrong" } });
   expect(refused).toMatchObject({ code: 5, stdout: "", stderr: expect.stringContaining("COMPACTOR_API_KEY") });

@@ -65,6 +65,7 @@ test.each([
     'use scope "same_nodes" with similarity_threshold null.',
     "use --scope same_nodes with --similarity-threshold none.",
   ],
+  ["or pass max_llm_calls: 0 for an estimate", "or pass --max-llm-calls 0 for an estimate"],
   ["tier must be one of 1, 2", "--tier must be one of 1, 2"],
   ["pick one with ?group=NAME", "pick one with --group NAME"],
   ["Edges left out of tier 2 in project 7", "Edges left out of tier 2 in project 7"],

@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream/promises";
-import { ConnectionError, type ExportFormat } from "@compactor/client";
+import { type CompactorClient, ConnectionError, type ExportFormat } from "@compactor/client";
+import { Failure } from "@compactor/runtime/failure";
 import type { Context } from "../context.ts";
 import { checkOutput, writeWhole } from "../files/output.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
@@ -29,10 +30,19 @@ async function* forTerminal(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<st
   }
 }
 
+/** Or a mistyped name would replace last night's export with an empty file, and call it a success. */
+async function requireEdges(client: CompactorClient, project: string): Promise<void> {
+  const { items } = await client.edges(project, { include_deleted: true, limit: 1 }).page();
+  if (items.length > 0) return;
+  const problem = `Project ${JSON.stringify(project)} has no edges.`;
+  throw new Failure("invalid_project", `${problem} Name another with --project; \`compactor status\` lists them.`);
+}
+
 export async function exportData(flags: ExportFlags, context: Context): Promise<void> {
   const { project, changes, out, format = /\.csv$/i.test(out ?? "") ? "csv" : "ndjson" } = flags;
   const client = connect(flags, context, context.interrupted);
   if (out !== undefined) await checkOutput(out);
+  if (changes === undefined) await requireEdges(client, project);
   const bytes = download(
     changes === undefined
       ? await client.exportEdges(project, format, { include_deleted: flags.includeDeleted })

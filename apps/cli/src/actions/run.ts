@@ -118,7 +118,7 @@ function showJson({ skipped, warnings }: Split, results: Compacted[], written?: 
 }
 
 function show({ warnings }: Split, results: Compacted[], written?: string): void {
-  for (const result of results) print(...summarize(result.report), ...describeWarnings(result.warnings), "");
+  for (const result of results) print(...summarize(result.report, result.warnings), "");
   print(...describeWarnings(warnings));
   if (results.length > 1) {
     const runs = results.map(({ report }) => report.run);
@@ -126,5 +126,5 @@ function show({ warnings }: Split, results: Compacted[], written?: string): void
     const all = runs.reduce((sum, run) => sum + run.details.edges_scanned, 0);
     print(`In all: ${number(gone)} of ${count(all, "edge")}, in ${count(runs.length, "project")}.`);
   }
-  print(written === undefined ? "No file was changed or written." : `Wrote ${written}.`);
+  print(written === undefined ? "The file is unchanged, and no new one was written (see --out)." : `Wrote ${written}.`);
 }

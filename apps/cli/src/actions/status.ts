@@ -7,7 +7,7 @@ import { connect, type RemoteFlags } from "../remote/connect.ts";
 import { follow } from "../remote/follow.ts";
 import { showRun } from "../remote/show-run.ts";
 import { changesIn } from "../terminal/summary.ts";
-import { number, print, printJson, table } from "../terminal/text.ts";
+import { minute, number, print, printJson, table } from "../terminal/text.ts";
 
 type StatusFlags = RemoteFlags & OutputFlags & { project?: string; wait?: boolean };
 
@@ -22,7 +22,7 @@ const projectRow = ({ project, counts }: ListedProject): string[] => [
 
 const runRow = (run: Run): string[] => [
   run.id,
-  run.created_at.slice(0, 16).replace("T", " "),
+  minute(run.created_at),
   run.kind === "compact" && run.input.dry_run ? "dry run" : run.kind,
   run.status,
   run.result ? number(changesIn(run)) : "",

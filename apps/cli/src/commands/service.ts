@@ -26,6 +26,17 @@ export function addServiceCommands(program: Command, context: Context): void {
     .action(async () => (await import("../actions/migrate.ts")).migrateDatabase(context));
 
   program
+    .command("doctor")
+    .summary("check the settings, PostgreSQL, Temporal and the edge table")
+    .description(
+      `Check a set-up, and say how to fix it. It changes nothing, and exits with 1 on an error. ${SETTINGS} the worker's.`,
+    )
+    .option("--suggest <table>", "instead, print a starting description of this table, for EDGE_TABLE")
+    .option("--json", "print JSON, and nothing else, on standard output")
+    .addHelpText("after", examples("compactor doctor", "compactor doctor --suggest public.memory_edges > edges.json"))
+    .action(async (flags) => (await import("../actions/doctor.ts")).doctor(flags, context));
+
+  program
     .command("key")
     .summary("make an API key")
     .description("Make an API key, and print it with its entry for API_KEYS_FILE. The key is stored nowhere.")

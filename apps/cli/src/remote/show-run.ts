@@ -1,19 +1,20 @@
 import type { CompactorClient, Run } from "@compactor/client";
 import type { OutputFlags } from "../commands/flags.ts";
-import { changesIn, summarize } from "../terminal/summary.ts";
-import { print, printJson } from "../terminal/text.ts";
+import { summarize } from "../terminal/summary.ts";
+import { minute, print, printJson } from "../terminal/text.ts";
 import { readReport } from "./report.ts";
 
-function nextSteps(run: Run): string[] {
-  const { id, kind, input, finished_at, undoable_until, error } = run;
+async function nextSteps(client: CompactorClient, run: Run): Promise<string[]> {
+  const { id, kind, input, finished_at, undoable_until, status, error } = run;
   if (finished_at === null) return [`Follow it with: compactor status ${id} --wait`];
   if (kind === "undo" || !undoable_until || Date.parse(undoable_until) < Date.now()) return [];
-  const hasPlan = error?.code === "too_many_changes" || (input.dry_run && changesIn(run) > 0);
-  if (!hasPlan && changesIn(run) === 0) return [];
+  const isPlan = error?.code === "too_many_changes" || (input.dry_run && status === "succeeded");
+  const { items } = await client.changes(id, { state: isPlan ? "planned" : "applied", limit: 1 }).page();
+  if (items.length === 0) return [];
+  const step = isPlan ? "apply" : "undo";
   return [
     `See every change: compactor export --changes ${id}`,
-    `${hasPlan ? "Apply" : "Undo"} until ${undoable_until.slice(0, 16).replace("T", " ")} UTC: ` +
-      `compactor ${hasPlan ? "apply" : "undo"} ${id}`,
+    `Until ${minute(undoable_until)} UTC: compactor ${step} ${id}`,
   ];
 }
 
@@ -21,5 +22,6 @@ function nextSteps(run: Run): string[] {
 export async function showRun(client: CompactorClient, run: Run, { json, examples }: OutputFlags): Promise<void> {
   if (json) return printJson(run);
   const took = run.result ? `, ${(run.result.duration / 1000).toFixed(1)} s` : "";
-  print(...summarize(await readReport(client, run, examples)), "", `Run ${run.id}${took}`, ...nextSteps(run));
+  const [report, steps] = await Promise.all([readReport(client, run, examples), nextSteps(client, run)]);
+  print(...summarize(report), "", `Run ${run.id}${took}`, ...steps);
 }

@@ -8,7 +8,7 @@ const WORDS = "columns|delimiter|encoding|group|scope|tier";
 const MENTIONS = [
   `\\??(?:${NAMES}|${WORDS})=`,
   `scope:? "\\w+"`,
-  `(?:${NAMES})(?::? null)?(?![\\w/-]|\\.\\w)`,
+  `(?:${NAMES})(?::? null|: \\d+)?(?![\\w/-]|\\.\\w)`,
   `(?<=pass )(?:${WORDS})\\b`,
   `^(?:${WORDS})(?=:| must)`,
 ];

@@ -67,13 +67,13 @@ export const describeWarnings = (warnings: Notice[]): string[] =>
   warnings.map(({ message }) => `warning: ${inFlagSpelling(message)}`);
 
 /** What went and why, for a person. */
-export function summarize({ run, changes, skipped, kept, hasMoreKept }: Report): string[] {
+export function summarize({ run, changes, skipped, kept, hasMoreKept }: Report, ofImport: Notice[] = []): string[] {
   const counts = countsOf(run);
   const stages = Object.keys(TITLES) as Change["stage"][];
   const ranTier2 = run.kind === "compact" && run.input.tier === 2 && run.status === "succeeded";
   const notes = [
     ...(ranTier2 ? [...describeTier2(run), ...histogram(run)] : []),
-    ...describeWarnings(run.warnings),
+    ...describeWarnings([...ofImport, ...run.warnings.filter(({ code }) => code !== "changes_skipped")]),
     ...(run.error && run.status === "failed" ? [`error: ${inFlagSpelling(run.error.message)}`] : []),
   ];
   const keptLines = [...kept.flatMap(describeKeptPair), ...(hasMoreKept ? ["… and more"] : [])];

@@ -25,6 +25,8 @@ export const number = (value: number): string => value.toLocaleString("en-US");
 
 export const count = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+export const minute = (instant: string): string => instant.slice(0, 16).replace("T", " ");
+
 export function shorten(text: string, length: number): string {
   const chars = [...text.slice(0, 2 * length + 2)];
   return chars.length > length ? `${chars.slice(0, length - 1).join("")}…` : text;
