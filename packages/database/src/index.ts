@@ -1,6 +1,10 @@
 export * from "./audits.ts";
 export { Database, ping, type Tx, type Work } from "./connection.ts";
 export * from "./decisions.ts";
+export { examineDatabase } from "./doctor/examine.ts";
+export type { Finding } from "./doctor/finding.ts";
+export * as finding from "./doctor/finding.ts";
+export * from "./doctor/suggest.ts";
 export * from "./edges/entrants.ts";
 export * from "./edges/lock.ts";
 export * from "./edges/repeated-ids.ts";

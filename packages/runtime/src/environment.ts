@@ -57,7 +57,9 @@ export class Environment {
     try {
       return bytes && JSON.parse(new TextDecoder().decode(bytes));
     } catch (error) {
-      throw invalidSetting(name, `names a file that is not JSON in UTF-8: ${(error as Error).message}`);
+      // The parser may quote the file, which may hold a key.
+      const cause = (error as Error).message.replace(/,? *(\.{3})?".*is not valid JSON$/s, "");
+      throw invalidSetting(name, `names a file that is not JSON in UTF-8${cause && `: ${cause}`}`);
     }
   }
 }

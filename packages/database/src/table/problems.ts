@@ -14,6 +14,6 @@ export class Unfit extends Failure {
     table: string,
     readonly problems: Problem[],
   ) {
-    super("invalid_setting", `EDGE_TABLE does not fit ${table}: ${inWords(problems)}.`);
+    super("invalid_setting", `EDGE_TABLE cannot be used with ${table}: ${inWords(problems)}.`);
   }
 }

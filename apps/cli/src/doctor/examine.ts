@@ -1,0 +1,26 @@
+import { Database, examineDatabase, type Finding, finding, type TableDescription } from "@compactor/database";
+import type { Variables } from "@compactor/runtime";
+import { checkSettings } from "./settings.ts";
+import { checkTemporal } from "./temporal.ts";
+
+/** Makes every check that the earlier ones leave possible. */
+export async function examine(env: Variables): Promise<Finding[]> {
+  const { findings, databaseUrl, description, temporal } = await checkSettings(env);
+  const others = await Promise.all([
+    temporal ? checkTemporal(temporal) : [],
+    databaseUrl ? checkDatabase(databaseUrl, description) : [],
+  ]);
+  return [...findings, ...others.flat()];
+}
+
+async function checkDatabase(url: string, description?: TableDescription): Promise<Finding[]> {
+  let database: Database;
+  try {
+    database = new Database(url);
+  } catch {
+    // The driver's own message may quote the URL.
+    const fix = "percent-encode any special characters in its password";
+    return [finding.error("postgres", { what: "DATABASE_URL cannot be read as a URL", fix })];
+  }
+  return examineDatabase(database, description).finally(() => database.close());
+}

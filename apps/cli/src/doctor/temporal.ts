@@ -1,0 +1,40 @@
+import { TASK_QUEUE } from "@compactor/contract";
+import { type Finding, finding } from "@compactor/database";
+import { createTemporalClient, type TemporalSettings } from "@compactor/runtime";
+import { type Client, isGrpcServiceError } from "@temporalio/client";
+
+const DEADLINE_MS = 5000;
+const NOT_FOUND = 5;
+/** A worker's poll lasts a minute. Temporal goes on listing one that has stopped for five. */
+const POLL_SECONDS = 90;
+
+export async function checkTemporal(settings: TemporalSettings): Promise<Finding[]> {
+  const { address, namespace } = settings;
+  const client = createTemporalClient(settings);
+  try {
+    const workers = await client.withDeadline(Date.now() + DEADLINE_MS, () => countWorkers(client, namespace));
+    const fix = "start `compactor worker` with these settings";
+    return [
+      finding.passed("temporal", `Temporal answers at ${address}, and has the namespace ${namespace}`),
+      workers > 0
+        ? finding.passed("worker", `workers that have lately polled the queue ${TASK_QUEUE}: ${workers}`)
+        : finding.error("worker", { what: `no worker polls the queue ${TASK_QUEUE}, so runs would wait`, fix }),
+    ];
+  } catch (cause) {
+    if (isGrpcServiceError(cause) && cause.code === NOT_FOUND) {
+      const fix = "correct TEMPORAL_NAMESPACE, or create it with `temporal operator namespace create`";
+      return [finding.error("temporal", { what: `Temporal at ${address} has no namespace ${namespace}`, fix })];
+    }
+    const reason = (isGrpcServiceError(cause) ? cause.details : (cause as Error).message).split(/\.\s/)[0];
+    const fix = "check that it runs, and TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the TLS settings";
+    return [finding.error("temporal", { what: `Temporal at ${address} cannot be used: ${reason}`, fix })];
+  } finally {
+    await client.connection.close();
+  }
+}
+
+async function countWorkers({ workflowService }: Client, namespace: string): Promise<number> {
+  const { pollers } = await workflowService.describeTaskQueue({ namespace, taskQueue: { name: TASK_QUEUE } });
+  const since = Date.now() / 1000 - POLL_SECONDS;
+  return pollers.filter(({ lastAccessTime }) => Number(lastAccessTime?.seconds) > since).length;
+}
