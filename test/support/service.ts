@@ -66,6 +66,11 @@ export async function startService({ env = {}, limits = {}, edgeTable = undefine
     worker,
     context,
     table,
+    /** As a restart of the API would, after the table was made anew. */
+    async reopenTable() {
+      const reopened = await database.transaction((tx) => openEdgeTable(tx, parseTableDescription(edgeTable)));
+      requester.edgeTable = reopened.fingerprint;
+    },
     start,
     ended,
     compact: (input) => ended(start(input)),
