@@ -13,6 +13,8 @@ tags:
     description: Edges in and out, and their counts.
   - name: Reviews
     description: Pairs that only a person can settle.
+  - name: Schedules
+    description: Compact projects at set times.
   - name: Service
     description: Health and metrics.
 paths:
@@ -1393,6 +1395,271 @@ paths:
                 $ref: "#/components/schemas/Problem"
         "503":
           description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /schedules:
+    get:
+      operationId: listSchedules
+      summary: List schedules
+      tags:
+        - Schedules
+      description: By name. A key sees those whose projects are all its own.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of schedules.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SchedulePage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /schedules/{name}:
+    put:
+      operationId: putSchedule
+      summary: Create or replace a schedule
+      tags:
+        - Schedules
+      description: Each firing compacts its projects a few at a time, and passes over those that are busy.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ScheduleInput"
+            example:
+              cron: 30 3 * * *
+              time_zone: Europe/Paris
+              projects:
+                - acme
+              input:
+                tier: 2
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          in: path
+          name: name
+          required: true
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getSchedule
+      summary: Read a schedule
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          in: path
+          name: name
+          required: true
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteSchedule
+      summary: Delete a schedule
+      tags:
+        - Schedules
+      description: A firing that is under way goes on.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          in: path
+          name: name
+          required: true
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+      security:
+        - apiKey: []
+      responses:
+        "204":
+          description: It is gone.
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
           content:
             application/problem+json:
               schema:
@@ -2846,6 +3113,270 @@ components:
         - canceled
       type: string
       title: RunStatus
+    Schedule:
+      type: object
+      required:
+        - name
+        - cron
+        - time_zone
+        - projects
+        - input
+        - max_total_llm_calls
+        - next_fire_times
+        - last_fired_at
+        - running
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+        cron:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 200
+          description: Five fields, as in `30 3 * * *`; or `@daily`, `@every 6h`.
+        time_zone:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 100
+          description: "An IANA name. Default: `UTC`."
+        projects:
+          anyOf:
+            - type: array
+              items:
+                type: string
+                pattern: ^[^\u0000\ud800-\udfff]*$
+                minLength: 1
+                maxLength: 256
+                description: The project whose edges are meant.
+              minItems: 1
+              maxItems: 1000
+            - enum:
+                - all
+              type: string
+          description: "A list, or `all`: every project that has edges when the schedule fires."
+        input:
+          type: object
+          required:
+            - dry_run
+            - tier
+            - stale_after_days
+            - keep_history
+            - similarity_threshold
+            - scope
+            - max_llm_calls
+            - max_changes
+            - purge_after_days
+          properties:
+            dry_run:
+              type: boolean
+              description: "Plan only, and change nothing. Default: false."
+            tier:
+              enum:
+                - 1
+                - 2
+              type: integer
+              description: "1: exact only; 2: exact and semantic. Default: 1."
+            stale_after_days:
+              type:
+                - integer
+                - "null"
+              minimum: 1
+              maximum: 365000
+              description: "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`."
+            keep_history:
+              type: boolean
+              description: "Merge only edges whose `t_invalid` is equal. Default: false."
+            similarity_threshold:
+              type:
+                - number
+                - "null"
+              minimum: 0.5
+              exclusiveMaximum: 1
+              description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
+            scope:
+              enum:
+                - project
+                - same_nodes
+              type: string
+              description: "`same_nodes` keeps only pairs that join the same two nodes. Default: `project`."
+            max_llm_calls:
+              type: integer
+              minimum: 0
+              maximum: 2000000000
+              description: "The most requests to Claude, retries included. 0 gives an estimate. Default: 1000."
+            max_changes:
+              type:
+                - integer
+                - "null"
+              minimum: 0
+              maximum: 2000000000
+              description: "A real run that plans more fails before it changes anything. Default: no limit."
+            purge_after_days:
+              type:
+                - integer
+                - "null"
+              minimum: 1
+              maximum: 365000
+              description: "Also erase edges that this service soft-deleted longer ago. Default: never."
+          description: The input of each run, with its defaults.
+        max_total_llm_calls:
+          type: integer
+          minimum: 0
+          maximum: 2000000000
+          description: "The most requests to Claude in all the runs of one firing. Default: 10000."
+        next_fire_times:
+          type: array
+          items:
+            type: string
+            format: date-time
+          description: The next few; none while it is paused in Temporal.
+        last_fired_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+        running:
+          type: boolean
+          description: Whether a firing is under way. One that falls due meanwhile is left out.
+      title: Schedule
+      examples:
+        - name: nightly
+          cron: 30 3 * * *
+          time_zone: UTC
+          projects:
+            - acme
+          input:
+            dry_run: false
+            tier: 2
+            stale_after_days: 30
+            keep_history: false
+            similarity_threshold: 0.9
+            scope: project
+            max_llm_calls: 1000
+            max_changes: null
+            purge_after_days: null
+          max_total_llm_calls: 10000
+          next_fire_times:
+            - 2025-06-02T03:30:00Z
+            - 2025-06-03T03:30:00Z
+            - 2025-06-04T03:30:00Z
+          last_fired_at: 2025-06-01T03:30:00Z
+          running: false
+    ScheduleInput:
+      type: object
+      required:
+        - cron
+        - projects
+      properties:
+        cron:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 200
+          description: Five fields, as in `30 3 * * *`; or `@daily`, `@every 6h`.
+        time_zone:
+          type: string
+          pattern: ^[^\u0000\ud800-\udfff]*$
+          minLength: 1
+          maxLength: 100
+          description: "An IANA name. Default: `UTC`."
+        projects:
+          anyOf:
+            - type: array
+              items:
+                type: string
+                pattern: ^[^\u0000\ud800-\udfff]*$
+                minLength: 1
+                maxLength: 256
+                description: The project whose edges are meant.
+              minItems: 1
+              maxItems: 1000
+            - enum:
+                - all
+              type: string
+          description: "A list, or `all`: every project that has edges when the schedule fires."
+        input:
+          type: object
+          properties:
+            dry_run:
+              type: boolean
+              description: "Plan only, and change nothing. Default: false."
+            tier:
+              enum:
+                - 1
+                - 2
+              type: integer
+              description: "1: exact only; 2: exact and semantic. Default: 1."
+            stale_after_days:
+              type:
+                - integer
+                - "null"
+              minimum: 1
+              maximum: 365000
+              description: "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`."
+            keep_history:
+              type: boolean
+              description: "Merge only edges whose `t_invalid` is equal. Default: false."
+            similarity_threshold:
+              type:
+                - number
+                - "null"
+              minimum: 0.5
+              exclusiveMaximum: 1
+              description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
+            scope:
+              enum:
+                - project
+                - same_nodes
+              type: string
+              description: "`same_nodes` keeps only pairs that join the same two nodes. Default: `project`."
+            max_llm_calls:
+              type: integer
+              minimum: 0
+              maximum: 2000000000
+              description: "The most requests to Claude, retries included. 0 gives an estimate. Default: 1000."
+            max_changes:
+              type:
+                - integer
+                - "null"
+              minimum: 0
+              maximum: 2000000000
+              description: "A real run that plans more fails before it changes anything. Default: no limit."
+            purge_after_days:
+              type:
+                - integer
+                - "null"
+              minimum: 1
+              maximum: 365000
+              description: "Also erase edges that this service soft-deleted longer ago. Default: never."
+          additionalProperties: false
+          description: The input of each run, without `project`.
+        max_total_llm_calls:
+          type: integer
+          minimum: 0
+          maximum: 2000000000
+          description: "The most requests to Claude in all the runs of one firing. Default: 10000."
+      title: ScheduleInput
+      additionalProperties: false
+    SchedulePage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Schedule"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: SchedulePage
     SimilarityBin:
       type: object
       required:

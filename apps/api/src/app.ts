@@ -17,11 +17,21 @@ import { projectRoutes } from "./routes/projects.ts";
 import { reviewRoutes } from "./routes/reviews.ts";
 import { runCommandRoutes } from "./routes/run-commands.ts";
 import { runRoutes } from "./routes/runs.ts";
+import { scheduleRoutes } from "./routes/schedules.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import type { Services } from "./services.ts";
 import { describeRoutes } from "./spec/document.ts";
 
-const routeGroups = [runCommandRoutes, runRoutes, ledgerRoutes, projectRoutes, importRoutes, edgeRoutes, reviewRoutes];
+const routeGroups = [
+  runCommandRoutes,
+  runRoutes,
+  ledgerRoutes,
+  projectRoutes,
+  importRoutes,
+  edgeRoutes,
+  reviewRoutes,
+  scheduleRoutes,
+];
 
 /** The whole API, not yet listening. Closing it closes the services. */
 export async function buildApp(settings: Settings, services: Services): Promise<Api> {

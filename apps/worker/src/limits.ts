@@ -8,6 +8,8 @@ export interface Limits {
   blockBytes: number;
   /** Past this a run fails, before memory or money is spent on a threshold that is too low. */
   candidatePairs: number;
+  /** The projects that a schedule takes within one history. */
+  scheduledProjects: number;
 }
 
 export const defaultLimits: Limits = {
@@ -15,4 +17,5 @@ export const defaultLimits: Limits = {
   inlineScanBytes: 32 * 2 ** 20,
   blockBytes: 200 * 2 ** 20,
   candidatePairs: 5_000_000,
+  scheduledProjects: 100,
 };

@@ -184,6 +184,22 @@ export class CompactorClient {
   decide(project: string, body: Api.DecisionInput): Promise<Api.Decision> {
     return unwrap(this.api.POST("/projects/{project}/reviews", { params: { path: { project } }, body }));
   }
+
+  schedules(filter: Filter<"listSchedules"> = {}): Listing<Api.Schedule> {
+    return listing((cursor) => unwrap(this.api.GET("/schedules", { params: { query: { ...filter, cursor } } })));
+  }
+
+  schedule(name: string): Promise<Api.Schedule> {
+    return unwrap(this.api.GET("/schedules/{name}", { params: { path: { name } } }));
+  }
+
+  putSchedule(name: string, body: Api.ScheduleInput): Promise<Api.Schedule> {
+    return unwrap(this.api.PUT("/schedules/{name}", { params: { path: { name } }, body }));
+  }
+
+  async deleteSchedule(name: string): Promise<void> {
+    await unwrap(this.api.DELETE("/schedules/{name}", { params: { path: { name } } }));
+  }
 }
 
 function startOnce(

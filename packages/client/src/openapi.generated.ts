@@ -242,6 +242,51 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List schedules
+         * @description By name. A key sees those whose projects are all its own.
+         */
+        get: operations["listSchedules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/schedules/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a schedule */
+        get: operations["getSchedule"];
+        /**
+         * Create or replace a schedule
+         * @description Each firing compacts its projects a few at a time, and passes over those that are busy.
+         */
+        put: operations["putSchedule"];
+        post?: never;
+        /**
+         * Delete a schedule
+         * @description A firing that is under way goes on.
+         */
+        delete: operations["deleteSchedule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -1069,6 +1114,125 @@ export interface components {
          * @enum {string}
          */
         RunStatus: "queued" | "running" | "succeeded" | "failed" | "canceled";
+        /**
+         * Schedule
+         * @example {
+         *       "name": "nightly",
+         *       "cron": "30 3 * * *",
+         *       "time_zone": "UTC",
+         *       "projects": [
+         *         "acme"
+         *       ],
+         *       "input": {
+         *         "dry_run": false,
+         *         "tier": 2,
+         *         "stale_after_days": 30,
+         *         "keep_history": false,
+         *         "similarity_threshold": 0.9,
+         *         "scope": "project",
+         *         "max_llm_calls": 1000,
+         *         "max_changes": null,
+         *         "purge_after_days": null
+         *       },
+         *       "max_total_llm_calls": 10000,
+         *       "next_fire_times": [
+         *         "2025-06-02T03:30:00Z",
+         *         "2025-06-03T03:30:00Z",
+         *         "2025-06-04T03:30:00Z"
+         *       ],
+         *       "last_fired_at": "2025-06-01T03:30:00Z",
+         *       "running": false
+         *     }
+         */
+        Schedule: {
+            /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+            name: string;
+            /** @description Five fields, as in `30 3 * * *`; or `@daily`, `@every 6h`. */
+            cron: string;
+            /** @description An IANA name. Default: `UTC`. */
+            time_zone: string;
+            /** @description A list, or `all`: every project that has edges when the schedule fires. */
+            projects: string[] | "all";
+            /** @description The input of each run, with its defaults. */
+            input: {
+                /** @description Plan only, and change nothing. Default: false. */
+                dry_run: boolean;
+                /**
+                 * @description 1: exact only; 2: exact and semantic. Default: 1.
+                 * @enum {integer}
+                 */
+                tier: 1 | 2;
+                /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
+                stale_after_days: number | null;
+                /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+                keep_history: boolean;
+                /** @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9. */
+                similarity_threshold: number | null;
+                /**
+                 * @description `same_nodes` keeps only pairs that join the same two nodes. Default: `project`.
+                 * @enum {string}
+                 */
+                scope: "project" | "same_nodes";
+                /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
+                max_llm_calls: number;
+                /** @description A real run that plans more fails before it changes anything. Default: no limit. */
+                max_changes: number | null;
+                /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
+                purge_after_days: number | null;
+            };
+            /** @description The most requests to Claude in all the runs of one firing. Default: 10000. */
+            max_total_llm_calls: number;
+            /** @description The next few; none while it is paused in Temporal. */
+            next_fire_times: string[];
+            /** Format: date-time */
+            last_fired_at: string | null;
+            /** @description Whether a firing is under way. One that falls due meanwhile is left out. */
+            running: boolean;
+        };
+        /** ScheduleInput */
+        ScheduleInput: {
+            /** @description Five fields, as in `30 3 * * *`; or `@daily`, `@every 6h`. */
+            cron: string;
+            /** @description An IANA name. Default: `UTC`. */
+            time_zone?: string;
+            /** @description A list, or `all`: every project that has edges when the schedule fires. */
+            projects: string[] | "all";
+            /** @description The input of each run, without `project`. */
+            input?: {
+                /** @description Plan only, and change nothing. Default: false. */
+                dry_run?: boolean;
+                /**
+                 * @description 1: exact only; 2: exact and semantic. Default: 1.
+                 * @enum {integer}
+                 */
+                tier?: 1 | 2;
+                /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
+                stale_after_days?: number | null;
+                /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+                keep_history?: boolean;
+                /** @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9. */
+                similarity_threshold?: number | null;
+                /**
+                 * @description `same_nodes` keeps only pairs that join the same two nodes. Default: `project`.
+                 * @enum {string}
+                 */
+                scope?: "project" | "same_nodes";
+                /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
+                max_llm_calls?: number;
+                /** @description A real run that plans more fails before it changes anything. Default: no limit. */
+                max_changes?: number | null;
+                /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
+                purge_after_days?: number | null;
+            };
+            /** @description The most requests to Claude in all the runs of one firing. Default: 10000. */
+            max_total_llm_calls?: number;
+        };
+        /** SchedulePage */
+        SchedulePage: {
+            items: components["schemas"]["Schedule"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
         /** SimilarityBin */
         SimilarityBin: {
             above: number;
@@ -2604,6 +2768,348 @@ export interface operations {
                 };
             };
             /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSchedules: {
+        parameters: {
+            query?: {
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of schedules. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SchedulePage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The schedule. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "cron": "30 3 * * *",
+                 *       "time_zone": "Europe/Paris",
+                 *       "projects": [
+                 *         "acme"
+                 *       ],
+                 *       "input": {
+                 *         "tier": 2
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["ScheduleInput"];
+            };
+        };
+        responses: {
+            /** @description The schedule. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description It is gone. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
             503: {
                 headers: {
                     [name: string]: unknown;

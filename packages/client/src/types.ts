@@ -22,6 +22,8 @@ export type Project = Schemas["Project"];
 export type ResolvedEdge = Schemas["ResolvedEdge"];
 export type Review = Schemas["Review"];
 export type Run = Schemas["Run"];
+export type Schedule = Schemas["Schedule"];
+export type ScheduleInput = Schemas["ScheduleInput"];
 export type UndoInput = Schemas["UndoInput"];
 
 /** The query parameters of an operation. */

@@ -6,3 +6,4 @@ export * from "./primitives.ts";
 export * from "./problem.ts";
 export * from "./project.ts";
 export * from "./run.ts";
+export * from "./schedule.ts";

@@ -6,7 +6,7 @@ export class InvalidInput extends Error {
   constructor(
     /** The dotted path of the field at fault; empty for the input as a whole. */
     readonly field: string,
-    problem: string,
+    readonly problem: string,
   ) {
     super(`${field || "the input"} ${problem}`);
     this.name = "InvalidInput";

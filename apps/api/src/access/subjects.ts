@@ -1,5 +1,6 @@
-import type { Audit } from "@compactor/contract";
+import type { Audit, Schedule, ScheduleInput } from "@compactor/contract";
 import { findAudit, type StoredRun } from "@compactor/database";
+import { findSchedule } from "@compactor/runs";
 import type { FastifyRequest } from "fastify";
 import { notFound } from "../http/problems.ts";
 import { isUuid } from "../http/validation.ts";
@@ -24,7 +25,7 @@ export function listedProjects({ query, caller }: FastifyRequest): Projects {
   return project === undefined ? caller.projects : [project];
 }
 
-/** A thing that belongs to one project, and that the path names by id. */
+/** A thing that belongs to projects, and that the path names. */
 export interface Owned<Thing> extends Subject {
   /** Throws `not_found`. */
   find(request: FastifyRequest): Promise<Thing>;
@@ -54,3 +55,22 @@ export const runInPath = ({ runs }: Services): Owned<StoredRun> =>
 
 export const auditInPath = (services: Services): Owned<Audit> =>
   owned("audit", "audit_id", (id) => services.transaction((tx) => findAudit(tx, id)));
+
+export function scheduleInPath({ temporal }: Services): Owned<Schedule> {
+  const missing = (): Error => notFound("such schedule");
+  const find = async ({ params }: FastifyRequest): Promise<Schedule> => {
+    const schedule = await findSchedule(temporal, String(field(params, "name")));
+    if (!schedule) throw missing();
+    return schedule;
+  };
+  return { find, missing, projects: async (request) => (await find(request)).projects };
+}
+
+/** The projects of the new definition, and of the one that it replaces. */
+export const scheduleToPut = ({ temporal }: Services): Subject => ({
+  async projects({ params, body }) {
+    const { projects } = body as ScheduleInput;
+    const replaced = (await findSchedule(temporal, String(field(params, "name"))))?.projects ?? [];
+    return projects === "all" || replaced === "all" ? "all" : [...projects, ...replaced];
+  },
+});

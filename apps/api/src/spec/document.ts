@@ -21,6 +21,7 @@ const tags = [
   { name: "Runs", description: "Start, follow, apply and undo compactions." },
   { name: "Projects", description: "Edges in and out, and their counts." },
   { name: "Reviews", description: "Pairs that only a person can settle." },
+  { name: "Schedules", description: "Compact projects at set times." },
   { name: "Service", description: "Health and metrics." },
 ];
 

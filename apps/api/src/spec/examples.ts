@@ -8,8 +8,10 @@ import {
   type Problem,
   type Project,
   parseCompactionInput,
+  parseScheduleInput,
   type Review,
   type Run,
+  type Schedule,
 } from "@compactor/contract";
 
 const older: EdgeSummary = {
@@ -97,6 +99,12 @@ export const examples: Record<string, object> = {
     counts: { live: 112, soft_deleted: 5, stale: 0, without_embedding: 2 },
     last_run: run,
   } satisfies Project,
+  Schedule: {
+    ...parseScheduleInput("nightly", { cron: "30 3 * * *", projects: ["acme"], input: { tier: 2 } }),
+    next_fire_times: ["2025-06-02T03:30:00Z", "2025-06-03T03:30:00Z", "2025-06-04T03:30:00Z"],
+    last_fired_at: "2025-06-01T03:30:00Z",
+    running: false,
+  } satisfies Schedule,
   ImportResult: { inserted: 118, updated: 2, unchanged: 0, skipped: 0, warnings: [] } satisfies ImportResult,
   Problem: {
     title: "Bad Request",

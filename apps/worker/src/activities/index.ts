@@ -1,4 +1,5 @@
 import type { StageCounts } from "@compactor/contract";
+import type { Slice } from "@compactor/database";
 import { persistChanges } from "../persist/apply.ts";
 import { undoChanges } from "../persist/undo.ts";
 import { copyPlan } from "../plan/copy.ts";
@@ -10,6 +11,7 @@ import type { Services } from "../services.ts";
 import { claimRun, joinRun } from "./attempt.ts";
 import { abandonDelivery, deliverAudit } from "./delivery.ts";
 import { type AuditRequest, auditLog, type BeginRequest, beginRun, type Receipt } from "./lifecycle.ts";
+import { listScheduledProjects, type ProjectsRequest, readCallsSpent } from "./schedule.ts";
 import { supervise } from "./supervise.ts";
 
 export interface RunRef {
@@ -28,6 +30,8 @@ export interface Activities {
   auditLog(request: AuditRequest): Promise<Receipt>;
   deliverAudit(auditId: string): Promise<void>;
   abandonDelivery(auditId: string): Promise<void>;
+  listScheduledProjects(request: ProjectsRequest): Promise<Slice<string>>;
+  readCallsSpent(workflowRunId: string): Promise<number | null>;
 }
 
 export interface ScanActivities {
@@ -47,6 +51,8 @@ export function createActivities(services: Services): Activities {
     auditLog: (request) => auditLog(services, request),
     deliverAudit: (auditId) => deliverAudit(services, auditId),
     abandonDelivery: (auditId) => abandonDelivery(services, auditId),
+    listScheduledProjects: (request) => listScheduledProjects(services, request),
+    readCallsSpent: (workflowRunId) => readCallsSpent(services, workflowRunId),
   });
 }
 

@@ -3,6 +3,7 @@ import {
   ActivityFailure,
   ApplicationFailure,
   CancellationScope,
+  CancelledFailure,
   isCancellation,
   workflowInfo,
 } from "@temporalio/workflow";
@@ -22,7 +23,9 @@ export async function audited(
   let counts: StageCounts;
   try {
     counts = await work(run);
-  } catch (error) {
+  } catch (cause) {
+    // A stage whose worker has died never confirms a cancellation: it times out.
+    const error = CancellationScope.current().consideredCancelled ? new CancelledFailure("Canceled.") : cause;
     const ending = isCancellation(error)
       ? { status: "canceled" as const }
       : { status: "failed" as const, error: noticeOf(error) };

@@ -1,8 +1,9 @@
 import { proxyActivities } from "@temporalio/workflow";
 import type { Activities } from "../activities/index.ts";
-import { stages } from "./proxies.ts";
+import { DELIVERY_QUEUE, stages } from "./proxies.ts";
 
 const { deliverAudit } = proxyActivities<Activities>({
+  taskQueue: DELIVERY_QUEUE,
   startToCloseTimeout: "1 minute",
   heartbeatTimeout: "15 seconds",
   scheduleToCloseTimeout: "7 days",

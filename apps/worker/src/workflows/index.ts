@@ -2,3 +2,4 @@
 export { compactionWorkflow } from "./compaction.ts";
 export { deliveryWorkflow } from "./delivery.ts";
 export { applyWorkflow, undoWorkflow } from "./follow-ups.ts";
+export { scheduleWorkflow } from "./schedule.ts";

@@ -4,6 +4,9 @@ import type { Activities, ScanActivities } from "../activities/index.ts";
 /** Each worker takes one piece at a time from this queue, which bounds its memory and spreads a scan. */
 export const SCAN_QUEUE = "compaction-scan";
 
+/** A memory service that hangs fills this queue's slots, and none that runs need. */
+export const DELIVERY_QUEUE = "compaction-delivery";
+
 const stageOptions: ActivityOptions = {
   startToCloseTimeout: "24 hours",
   heartbeatTimeout: "15 seconds",

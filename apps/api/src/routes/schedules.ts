@@ -1,0 +1,108 @@
+import { PageOf, parseScheduleInput, Schedule, ScheduleInput, ScheduleName } from "@compactor/contract";
+import type { Slice, Stretch } from "@compactor/database";
+import { deleteSchedule, findSchedule, listScheduleNames, putSchedule } from "@compactor/runs";
+import Type from "typebox";
+import { covers } from "../access/guard.ts";
+import type { Caller } from "../access/keys.ts";
+import { projectsOfList, scheduleInPath, scheduleToPut } from "../access/subjects.ts";
+import { pageOf, paging } from "../http/lists.ts";
+import { Strict } from "../http/validation.ts";
+import type { Services } from "../services.ts";
+import { answer } from "../spec/answers.ts";
+import type { Api } from "./api.ts";
+
+const named = { tags: ["Schedules"], params: Type.Object({ name: ScheduleName }) };
+
+export function scheduleRoutes(api: Api, services: Services): void {
+  const schedule = scheduleInPath(services);
+
+  api.get(
+    "/schedules",
+    {
+      config: { access: { needs: "read", to: projectsOfList } },
+      schema: {
+        operationId: "listSchedules",
+        summary: "List schedules",
+        description: "By name. A key sees those whose projects are all its own.",
+        tags: named.tags,
+        querystring: Strict(paging),
+        response: { 200: answer("A page of schedules.", PageOf(Schedule, "SchedulePage")) },
+        problems: ["temporal_unavailable"],
+      },
+    },
+    (request) => pageOf(request, (stretch) => listSchedules(services, request.caller, stretch)),
+  );
+
+  api.put(
+    "/schedules/:name",
+    {
+      config: { access: { needs: "write", to: scheduleToPut(services) } },
+      schema: {
+        ...named,
+        operationId: "putSchedule",
+        summary: "Create or replace a schedule",
+        description: "Each firing compacts its projects a few at a time, and passes over those that are busy.",
+        body: ScheduleInput,
+        response: { 200: answer("The schedule.", Schedule) },
+        problems: ["temporal_unavailable"],
+      },
+    },
+    async (request) => {
+      const { params, body, caller } = request;
+      await putSchedule(services.temporal, parseScheduleInput(params.name, body));
+      services.logger.info({ schedule: params.name, requested_by: caller.name }, "Stored a schedule");
+      return schedule.find(request);
+    },
+  );
+
+  api.get(
+    "/schedules/:name",
+    {
+      config: { access: { needs: "read", to: schedule } },
+      schema: {
+        ...named,
+        operationId: "getSchedule",
+        summary: "Read a schedule",
+        response: { 200: answer("The schedule.", Schedule) },
+        problems: ["not_found", "temporal_unavailable"],
+      },
+    },
+    (request) => schedule.find(request),
+  );
+
+  api.delete(
+    "/schedules/:name",
+    {
+      config: { access: { needs: "write", to: schedule } },
+      schema: {
+        ...named,
+        operationId: "deleteSchedule",
+        summary: "Delete a schedule",
+        description: "A firing that is under way goes on.",
+        response: { 204: Type.Null({ description: "It is gone." }) },
+        problems: ["not_found", "temporal_unavailable"],
+      },
+    },
+    async (request, reply) => {
+      const { name } = await schedule.find(request);
+      await deleteSchedule(services.temporal, name);
+      services.logger.info({ schedule: name, requested_by: request.caller.name }, "Deleted a schedule");
+      return reply.code(204).send(null);
+    },
+  );
+}
+
+async function listSchedules(
+  { temporal }: Services,
+  caller: Caller,
+  { after = "", limit }: Stretch,
+): Promise<Slice<Schedule>> {
+  const items: Schedule[] = [];
+  for (const name of await listScheduleNames(temporal)) {
+    const schedule = name > after ? await findSchedule(temporal, name) : undefined;
+    if (!schedule || !covers(caller, schedule.projects)) continue;
+    if (items.length === limit) return { items, next: items.at(-1)?.name ?? null };
+    items.push(schedule);
+  }
+  return { items, next: null };
+}

@@ -1,0 +1,31 @@
+import type { ScheduleDefinition } from "@compactor/contract";
+import { findRun, listProjectNames, openEdgeTable, type Slice } from "@compactor/database";
+import type { Services } from "../services.ts";
+
+export interface ProjectsRequest {
+  projects: ScheduleDefinition["projects"];
+  /** The `next` of the page before. */
+  after?: string;
+}
+
+export async function listScheduledProjects(
+  services: Services,
+  { projects, after }: ProjectsRequest,
+): Promise<Slice<string>> {
+  const { database, description, limits } = services;
+  const limit = limits.scheduledProjects;
+  if (projects === "all") {
+    return database.longTransaction(async (tx) =>
+      listProjectNames(tx, await openEdgeTable(tx, description), "all", { after, limit }),
+    );
+  }
+  // A named project gets its run even if it has no edges, so that a misspelt name shows as a warning.
+  const rest = projects.slice(after === undefined ? 0 : projects.indexOf(after) + 1);
+  return { items: rest.slice(0, limit), next: rest.length > limit ? String(rest[limit - 1]) : null };
+}
+
+/** The requests to Claude of the run that a workflow made. Null while it could still make more. */
+export async function readCallsSpent({ database }: Services, workflowRunId: string): Promise<number | null> {
+  const run = await database.transaction((tx) => findRun(tx, { workflow_run_id: workflowRunId }));
+  return run?.finished_at === null ? null : (run?.details.llm_calls ?? 0);
+}

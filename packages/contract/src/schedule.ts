@@ -1,0 +1,84 @@
+import Type, { type Static } from "typebox";
+import { compactionOptions, parseCompactionInput } from "./compaction.ts";
+import { InvalidInput, parseStrictly } from "./parse.ts";
+import { OneOf, OrNull, ProjectName, Text, Time } from "./primitives.ts";
+
+export const ScheduleName = Type.String({
+  pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$",
+  description: "Up to 100 letters, digits, `_`, `.` and `-`.",
+});
+
+const definition = {
+  cron: Text({
+    minLength: 1,
+    maxLength: 200,
+    description: "Five fields, as in `30 3 * * *`; or `@daily`, `@every 6h`.",
+  }),
+  time_zone: Text({ minLength: 1, maxLength: 100, description: "An IANA name. Default: `UTC`." }),
+  projects: Type.Union([Type.Array(ProjectName, { minItems: 1, maxItems: 1000 }), OneOf(["all"])], {
+    description: "A list, or `all`: every project that has edges when the schedule fires.",
+  }),
+  input: Type.Object(compactionOptions, { description: "The input of each run, with its defaults." }),
+  max_total_llm_calls: Type.Integer({
+    minimum: 0,
+    maximum: 2_000_000_000,
+    description: "The most requests to Claude in all the runs of one firing. Default: 10000.",
+  }),
+};
+
+const ScheduleDefinition = Type.Object({ name: ScheduleName, ...definition });
+/** A `ScheduleInput` with its name and every default. It is what the schedule's workflow receives. */
+export type ScheduleDefinition = Static<typeof ScheduleDefinition>;
+
+export const ScheduleInput = Type.Object(
+  {
+    cron: definition.cron,
+    time_zone: Type.Optional(definition.time_zone),
+    projects: definition.projects,
+    input: Type.Optional(
+      Type.Object(Type.Partial(definition.input).properties, {
+        additionalProperties: false,
+        description: "The input of each run, without `project`.",
+      }),
+    ),
+    max_total_llm_calls: Type.Optional(definition.max_total_llm_calls),
+  },
+  {
+    title: "ScheduleInput",
+    additionalProperties: false,
+    examples: [{ cron: "30 3 * * *", time_zone: "Europe/Paris", projects: ["acme"], input: { tier: 2 } }],
+  },
+);
+export type ScheduleInput = Static<typeof ScheduleInput>;
+
+export const Schedule = Type.Object(
+  {
+    ...ScheduleDefinition.properties,
+    next_fire_times: Type.Array(Time(), { description: "The next few; none while it is paused in Temporal." }),
+    last_fired_at: OrNull(Time()),
+    running: Type.Boolean({ description: "Whether a firing is under way. One that falls due meanwhile is left out." }),
+  },
+  { title: "Schedule" },
+);
+export type Schedule = Static<typeof Schedule>;
+
+/** Throws `InvalidInput`. Whether `cron` can be read is for Temporal to say. */
+export function parseScheduleInput(name: string, value: unknown): ScheduleDefinition {
+  const {
+    cron,
+    projects,
+    input,
+    time_zone = "UTC",
+    max_total_llm_calls = 10_000,
+  } = parseStrictly(ScheduleInput, value);
+  if (cron.trim().split(/\s+/).length === 6) {
+    throw new InvalidInput("cron", "has six fields, of which some read the first as seconds; write five");
+  }
+  try {
+    const { project, ...options } = parseCompactionInput({ ...input, project: name });
+    const unique = projects === "all" ? projects : [...new Set(projects)];
+    return { name, cron, time_zone, projects: unique, input: options, max_total_llm_calls };
+  } catch (error) {
+    throw error instanceof InvalidInput ? new InvalidInput(`input.${error.field}`, error.problem) : error;
+  }
+}

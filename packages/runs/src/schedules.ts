@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { InvalidInput, type Schedule, type ScheduleDefinition, TASK_QUEUE } from "@compactor/contract";
+import {
+  type Client,
+  ScheduleAlreadyRunning,
+  ScheduleNotFoundError,
+  type ScheduleOptions,
+  ScheduleOverlapPolicy,
+} from "@temporalio/client";
+import { callTemporal, ignoring } from "./workflows.ts";
+
+// A schedule lives in Temporal alone. Its definition is its workflow's argument, as Temporal does not keep cron text.
+const PREFIX = "compaction-";
+const INVALID_ARGUMENT = 3;
+const LISTING_WAITS_MS = [50, 100, 200, 400, 750, 1500];
+
+export async function findSchedule(temporal: Client, name: string): Promise<Schedule | undefined> {
+  const handle = temporal.schedule.getHandle(PREFIX + name);
+  const found = await callTemporal(temporal, () => handle.describe().catch(ignoring(ScheduleNotFoundError)));
+  if (found?.action.workflowType !== "scheduleWorkflow") return undefined;
+  const { nextActionTimes, recentActions, runningActions } = found.info;
+  return {
+    ...(found.action.args?.[0] as ScheduleDefinition),
+    next_fire_times: found.state.paused ? [] : nextActionTimes.slice(0, 3).map((time) => time.toISOString()),
+    last_fired_at: recentActions.at(-1)?.takenAt.toISOString() ?? null,
+    running: runningActions.length > 0,
+  };
+}
+
+/** Sorted. It may still name a schedule that was deleted a moment ago. */
+export function listScheduleNames(temporal: Client): Promise<string[]> {
+  return callTemporal(temporal, async () => {
+    const names: string[] = [];
+    for await (const { scheduleId } of temporal.schedule.list()) {
+      if (scheduleId.startsWith(PREFIX)) names.push(scheduleId.slice(PREFIX.length));
+    }
+    return names.sort();
+  });
+}
+
+/** Creates the schedule, or replaces its definition. */
+export async function putSchedule(temporal: Client, definition: ScheduleDefinition): Promise<void> {
+  const { name, cron, time_zone } = definition;
+  const scheduleId = PREFIX + name;
+  const options = {
+    spec: { cronExpressions: [cron], timezone: time_zone },
+    action: {
+      type: "startWorkflow",
+      workflowType: "scheduleWorkflow",
+      workflowId: `schedule-${name}`,
+      taskQueue: TASK_QUEUE,
+      args: [definition],
+    },
+    // Temporal's default would make up for a year of missed firings.
+    policies: { overlap: ScheduleOverlapPolicy.SKIP, catchupWindow: "1 hour" },
+  } satisfies Partial<ScheduleOptions>;
+  const refusal = await callTemporal(temporal, async () => {
+    try {
+      const created = await temporal.schedule
+        .create({ scheduleId, ...options })
+        .catch(ignoring(ScheduleAlreadyRunning));
+      if (!created) await temporal.schedule.getHandle(scheduleId).update(({ state }) => ({ state, ...options }));
+    } catch (error) {
+      return refusalOf(error);
+    }
+  });
+  if (refusal) throw refusal;
+
+  // Temporal's list trails its writes.
+  for (const wait of LISTING_WAITS_MS) {
+    if ((await listScheduleNames(temporal)).includes(name)) return;
+    await sleep(wait);
+  }
+}
+
+function refusalOf(error: unknown): InvalidInput {
+  const { code, details, message } = ((error as Error).cause ?? error) as Error & { code?: number; details?: string };
+  if (code !== INVALID_ARGUMENT && !(error instanceof TypeError)) throw error;
+  const cause = (details ?? message).replace(/^invalid schedule spec: /i, "");
+  return new InvalidInput(
+    /unknown time zone|invalid location/i.test(cause) ? "time_zone" : "cron",
+    `is wrong: ${cause}`,
+  );
+}
+
+/** A firing that is under way goes on. */
+export async function deleteSchedule(temporal: Client, name: string): Promise<void> {
+  const handle = temporal.schedule.getHandle(PREFIX + name);
+  await callTemporal(temporal, () => handle.delete().catch(ignoring(ScheduleNotFoundError)));
+}

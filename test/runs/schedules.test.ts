@@ -1,0 +1,108 @@
+import { generateKey } from "@compactor/api";
+import { afterAll, expect, test } from "vitest";
+import { callerOf, startTestApi } from "../support/api.ts";
+import { dumpEdges, insertEdges, mergesIn } from "../support/edges.ts";
+import { startService } from "../support/service.ts";
+
+const service = await startService({ limits: { scheduledProjects: 4 } });
+const keys = [
+  { name: "owner", access: "write", projects: "all", ...generateKey() },
+  { name: "tenant", access: "write", projects: ["mine"], ...generateKey() },
+];
+const api = await startTestApi(service.env, { apiKeys: keys.map(({ key, ...entry }) => entry) });
+const [owner, tenant] = keys.map(({ key }) => callerOf(api.url, key));
+const { sql, claude } = service;
+const { temporal } = service.context;
+afterAll(() => Promise.all([api.stop(), service.stop()]));
+
+const yearly = "0 0 29 2 *";
+
+async function firstFiring(name) {
+  const handle = temporal.schedule.getHandle(`compaction-${name}`);
+  await expect.poll(async () => (await handle.describe()).info.recentActions).not.toEqual([]);
+  const { workflowId } = (await handle.describe()).info.recentActions[0].action.workflow;
+  await owner.client.deleteSchedule(name);
+  return temporal.workflow.getHandle(workflowId).result();
+}
+
+test("fires, and compacts all projects within one budget, past a busy one and a failing one", async () => {
+  const reworded = (project) => [
+    { id: "copy", source: project },
+    { id: "old", source: project, embedding: [1, 0] },
+    { id: "new", source: project, fact: "Acme employs Ada.", embedding: [1, 0.1] },
+  ];
+  for (const project of ["a-busy", "b-failing", "c", "d", "e", "f"]) await insertEdges(sql, project, reworded(project));
+  await insertEdges(sql, "b-failing", [{ id: "stale", t_invalid: -40 }]);
+  let release = () => {};
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  claude.judge = () => "duplicate";
+  claude.next(() => held.then(() => ({ status: 401 })));
+  const busy = await service.start({ project: "a-busy", tier: 2 });
+  await expect.poll(() => claude.requests).toHaveLength(1);
+
+  const input = { tier: 2, max_llm_calls: 2, max_changes: 2 };
+  await owner.client.putSchedule("often", { cron: "@every 2s", projects: "all", input, max_total_llm_calls: 4 });
+  expect(await firstFiring("often")).toEqual({ succeeded: 4, busy: 1, failed: 1, llm_calls: 4 });
+  release();
+  await service.ended(busy);
+
+  expect(claude.requests).toHaveLength(1 + 4);
+  const merges = async (project) => Object.keys(mergesIn(await dumpEdges(sql, project))).length;
+  expect(await Promise.all(["a-busy", "b-failing", "c", "d", "e", "f"].map(merges))).toEqual([0, 0, 2, 2, 2, 1]);
+  const [run] = await owner.client.runs({ project: "f" }).all();
+  expect(run.warnings).toMatchObject([{ code: "llm_budget_spent" }]);
+  expect(await owner.client.audit(run.result.audit_id)).toMatchObject({ requested_by: "schedule:often" });
+});
+
+test("compacts the projects of a list, and no others", async () => {
+  const listed = ["v", "w", "x", "y", "misspelt"];
+  for (const project of [..."vwxyz"]) await insertEdges(sql, project, [{ id: "a" }, { id: "b" }]);
+  await owner.client.putSchedule("some", { cron: yearly, projects: [...listed, "v"] });
+  await temporal.schedule.getHandle("compaction-some").trigger();
+  expect(await firstFiring("some")).toMatchObject({ succeeded: 5 });
+  const merged = await sql`select project from compactor.edges where merged_into = 'b' order by 1`;
+  expect(merged.map(({ project }) => project)).toEqual([..."vwxy"]);
+});
+
+test("is stored, replaced, listed and deleted, and a key reaches only those of its own projects", async () => {
+  const theirs = await owner.client.putSchedule("theirs", { cron: yearly, projects: ["mine", "other"] });
+  expect(theirs).toMatchObject({ cron: yearly, time_zone: "UTC", input: { tier: 1 }, last_fired_at: null });
+  await tenant.client.putSchedule("mine", { cron: "@yearly", projects: ["mine"] });
+  const mine = await tenant.client.putSchedule("mine", { cron: yearly, time_zone: "Asia/Tokyo", projects: ["mine"] });
+  expect(mine.next_fire_times[0]).toMatch(/-02-28T15:00:00/);
+
+  expect(await owner.client.schedules({ limit: 1 }).all()).toEqual([mine, theirs]);
+  expect(await tenant.client.schedules().all()).toEqual([mine]);
+  for (const [line, json, status] of [
+    ["GET /schedules/theirs", undefined, 404],
+    ["DELETE /schedules/theirs", undefined, 404],
+    ["PUT /schedules/theirs", { cron: yearly, projects: ["mine"] }, 403],
+    ["PUT /schedules/mine", { cron: yearly, projects: "all" }, 403],
+    ["DELETE /schedules/mine", undefined, 204],
+    ["GET /schedules/mine", undefined, 404],
+  ]) {
+    expect([line, (await tenant.call(line, { json })).status]).toEqual([line, status]);
+  }
+  expect(await owner.client.schedules().all()).toEqual([theirs]);
+});
+
+test.for([
+  ["cron", { cron: "every night" }],
+  ["cron", { cron: "61 3 * * *" }],
+  ["cron", { cron: "0 30 3 * * *" }],
+  ["time_zone", { time_zone: "Mars/Olympus" }],
+  ["projects", { projects: [] }],
+  ["projects", { projects: "acme" }],
+  ["input.dryRun", { input: { dryRun: true } }],
+  ["input.project", { input: { project: "acme" } }],
+  ["input.stale_after_days", { input: { stale_after_days: 0 } }],
+  ["input.similarity_threshold", { input: { similarity_threshold: null } }],
+])("refuses a wrong %s: %j", async ([field, fields]) => {
+  const { status, body } = await owner.call("PUT /schedules/wrong", {
+    json: { cron: yearly, projects: "all", ...fields },
+  });
+  expect([status, body.field]).toEqual([400, field]);
+  expect((await owner.call("GET /schedules/wrong")).status).toBe(404);
+});
