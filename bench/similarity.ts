@@ -1,20 +1,9 @@
 import { availableParallelism } from "node:os";
 import { findSimilarPairs, type Pairs, Vectors } from "@compactor/similarity";
+import { amount, type Figure, timed, timesFaster } from "./figures.ts";
 import { scanWithNumpy } from "./numpy.ts";
+import type { Bench } from "./stack.ts";
 import { syntheticVectors } from "./vectors.ts";
-
-export interface SimilarityRow {
-  work: string;
-  /** Seconds, from the first `add` to the pairs. */
-  measured: number;
-  /** NumPy's seconds. */
-  baseline: number;
-  /** How many times faster than NumPy. */
-  ratio: number;
-  /** The least ratio that meets the target. */
-  target: number;
-  met: boolean;
-}
 
 const THRESHOLD = 0.9;
 const CASES = [
@@ -34,26 +23,18 @@ function areSamePairs({ first, second }: Pairs, expected: Uint32Array, count: nu
 }
 
 /** Times the scan beside NumPy's, on the same vectors and threads. Throws if their pairs differ. */
-export async function benchmarkSimilarity({
-  count = 100_000,
-  threads = availableParallelism(),
-} = {}): Promise<SimilarityRow[]> {
-  const rows: SimilarityRow[] = [];
+export async function* similarity({ scaled }: Bench): AsyncGenerator<Figure> {
+  const [count, threads] = [scaled(100_000), availableParallelism()];
   for (const { dimensions, isotropic, target } of CASES) {
     const vectors = [...syntheticVectors({ count, dimensions, isotropic })];
     const numpy = await scanWithNumpy({ vectors, dimensions, threshold: THRESHOLD, threads });
-
-    const started = performance.now();
-    const left = new Vectors(dimensions);
-    for (const vector of vectors) left.add(vector);
-    const pairs = await findSimilarPairs({ left, threshold: THRESHOLD, maxPairs: 5_000_000, threads });
-    const measured = (performance.now() - started) / 1000;
-
-    const kind = isotropic ? "isotropic" : "embedding-like";
-    const work = `All pairs above ${THRESHOLD} in ${count.toLocaleString("en")} × ${dimensions} ${kind} vectors`;
+    const [seconds, pairs] = await timed(() => {
+      const left = new Vectors(dimensions);
+      for (const vector of vectors) left.add(vector);
+      return findSimilarPairs({ left, threshold: THRESHOLD, maxPairs: 5_000_000, threads });
+    });
+    const work = `All pairs in ${amount(count)} × ${amount(dimensions)} ${isotropic ? "isotropic" : "embedding-like"} vectors`;
     if (!areSamePairs(pairs, numpy.pairs, count)) throw new Error(`${work}: the pairs differ from ${numpy.library}.`);
-    const ratio = numpy.seconds / measured;
-    rows.push({ work, measured, baseline: numpy.seconds, ratio, target, met: ratio >= target });
+    yield timesFaster(work, seconds, ["NumPy", numpy.seconds], target);
   }
-  return rows;
 }

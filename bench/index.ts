@@ -1,0 +1,47 @@
+import { Argument, program } from "commander";
+import { HEADER, lineOf } from "./figures.ts";
+import { importing } from "./import.ts";
+import { labelled } from "./labelled.ts";
+import { polling } from "./polling.ts";
+import { similarity } from "./similarity.ts";
+import { smallProject } from "./small-project.ts";
+import { type Bench, startBench } from "./stack.ts";
+import { tier1 } from "./tier-1.ts";
+import { tier2, tier2Large, twoWorkers } from "./tier-2.ts";
+
+const parts = {
+  similarity,
+  "tier-2": tier2,
+  "tier-2-large": tier2Large,
+  "two-workers": twoWorkers,
+  "tier-1": tier1,
+  import: importing,
+  "small-project": smallProject,
+  polling,
+};
+
+program
+  .name("npm run bench --")
+  .description("Prints each figure beside its baseline, and exits with 1 if a target is missed.")
+  .addArgument(new Argument("[parts...]", "default: all").choices(Object.keys(parts)))
+  .option("--scale <share>", "shrink the data for a quick try; the targets hold at 1", Number, 1)
+  .option("--labelled <file>", "instead, count the requests that tier 2 needs on edges with attributes.gold")
+  .parse();
+const options = program.opts();
+const names = program.args.length > 0 ? program.args : Object.keys(parts);
+const chosen = options.labelled
+  ? [(bench: Bench) => labelled(bench, options.labelled)]
+  : names.map((name) => parts[name]);
+
+const bench = await startBench(options.scale);
+try {
+  console.log(HEADER);
+  for (const part of chosen) {
+    for await (const figure of part(bench)) {
+      console.log(lineOf(figure));
+      if (figure.met === false) process.exitCode = 1;
+    }
+  }
+} finally {
+  await bench.stop();
+}

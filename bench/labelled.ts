@@ -1,0 +1,53 @@
+import { createReadStream } from "node:fs";
+import type { CompactionInput } from "@compactor/client";
+import type { Statement } from "@compactor/contract";
+import { startClaudeStandIn } from "../test/support/claude-stand-in.ts";
+import { amount, type Figure } from "./figures.ts";
+import type { Bench } from "./stack.ts";
+
+const contentOf = ({ source, relation, target, fact }: Statement): string =>
+  JSON.stringify([source, relation, target, fact]);
+
+/**
+ * What tier 2 costs on a file whose edges name their fact in `attributes.gold`. A stand-in answers from those
+ * labels, so this measures the pipeline and says nothing of Claude's accuracy.
+ */
+export async function* labelled(bench: Bench, file: string): AsyncGenerator<Figure> {
+  const claude = await startClaudeStandIn();
+  const service = await bench.startService({ ANTHROPIC_BASE_URL: claude.url, ANTHROPIC_API_KEY: claude.apiKey });
+  const { sql, client } = service;
+  const { inserted } = await client.importEdges("labelled", createReadStream(file));
+  const edges = await sql<(Statement & { gold: string })[]>`
+    select source, relation, target, fact, attributes -> 'gold' #>> '{}' as gold from compactor.edges`;
+  const gold = new Map(edges.map((edge) => [contentOf(edge), edge.gold]));
+  claude.judge = (keep, drop) => (gold.get(contentOf(keep)) === gold.get(contentOf(drop)) ? "duplicate" : "distinct");
+
+  async function measure(work: string, input: Partial<CompactionInput>): Promise<Figure & { id: string }> {
+    claude.requests.length = 0;
+    const [, { id, result, details }] = await service.compact({ project: "labelled", tier: 2, ...input });
+    const [{ wrong }] = await sql`select count(*)::integer as wrong from compactor.edges e
+      join compactor.edges s on s.id = e.merged_into where e.attributes -> 'gold' <> s.attributes -> 'gold'`;
+    const { length: requests } = claude.requests;
+    const merges = `${result?.exact_deduped} exact and ${amount(Number(result?.semantic_merged))} semantic merges`;
+    return {
+      id,
+      work,
+      measured: `${merges} among ${amount(details.candidate_pairs)} candidates, ${wrong} across labels; ${requests} requests`,
+      ratio: `${(requests / inserted).toFixed(3)} requests an edge`,
+      target: "at most 0.05",
+      met: wrong === 0 && requests <= 0.05 * inserted,
+    };
+  }
+
+  yield await measure(`A tier 2 dry run on ${amount(inserted)} labelled edges`, { dry_run: true });
+  const real = await measure("· the real run after it", {});
+  yield real;
+  yield await measure("· a repeat", {});
+  await client.wait(await client.startUndo(real.id));
+  await sql`truncate compactor.verdicts`;
+  yield await measure("`same_nodes` with no threshold, nothing cached", {
+    scope: "same_nodes",
+    similarity_threshold: null,
+  });
+  await Promise.all([service.stop(), claude.close()]);
+}

@@ -1,0 +1,97 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type CompactionInput, CompactorClient, type Run } from "@compactor/client";
+import { Database, migrate } from "@compactor/database";
+import { startPostgres, startTemporal } from "@compactor/local-stack";
+import postgres, { type Sql } from "postgres";
+import { type Process, startApiProcess, startWorkerProcess } from "../test/support/processes.ts";
+import { timed } from "./figures.ts";
+
+type Variables = Record<string, string>;
+
+/** A fresh database, a Temporal, and the built API and worker as processes of their own. */
+export interface Service {
+  sql: Sql;
+  env: Variables;
+  url: string;
+  client: CompactorClient;
+  api: Process;
+  worker: Process;
+  /** The seconds from the POST to the result. Throws unless the run succeeded. */
+  compact(input: CompactionInput): Promise<[number, Run]>;
+  stop(): Promise<void>;
+}
+
+export interface Bench {
+  scaled(count: number): number;
+  /** For files; it goes when the benchmark ends. */
+  folder: string;
+  startService(overrides?: Variables): Promise<Service>;
+  stop(): Promise<void>;
+}
+
+/** PostgreSQL keeps its default settings, fsync included. */
+export async function startBench(scale: number): Promise<Bench> {
+  const folder = await mkdtemp(join(tmpdir(), "compactor-bench-"));
+  const server = await startPostgres({ dataDir: folder, env: process.env });
+  const admin = postgres(server.url, { max: 1 });
+
+  async function startService(overrides: Variables = {}): Promise<Service> {
+    const name = `bench_${randomUUID().slice(0, 8)}`;
+    await admin`create database ${admin(name)}`;
+    const temporal = await startTemporal({ env: process.env });
+    const env = {
+      DATABASE_URL: new URL(name, server.url).href,
+      TEMPORAL_ADDRESS: temporal.address,
+      PORT: "0",
+      ...overrides,
+    };
+    const database = new Database(env.DATABASE_URL);
+    await migrate(database).finally(() => database.close());
+    const [api, worker] = await Promise.all([startApiProcess(env), startWorkerProcess(env)]);
+    const sql = postgres(env.DATABASE_URL, { onnotice: () => {} });
+    const client = new CompactorClient({ url: api.url });
+    return {
+      sql,
+      env,
+      url: api.url,
+      client,
+      api,
+      worker,
+      compact: (input) => timed(() => client.compact(input).then(succeeded)),
+      async stop() {
+        await Promise.all([api.kill(), worker.kill(), sql.end(), temporal.stop()]);
+        await admin`drop database ${admin(name)} with (force)`;
+      },
+    };
+  }
+
+  return {
+    folder,
+    scaled: (count) => Math.ceil(count * scale),
+    startService,
+    async stop() {
+      await admin.end();
+      await server.stop();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export function succeeded(run: Run): Run {
+  if (run.status !== "succeeded") throw new Error(`A run ended as ${run.status}: ${run.error?.message}`);
+  return run;
+}
+
+/** The most resident memory that the process has had, in MB. Linux only. */
+export async function peakMegabytes({ pid }: Process): Promise<number> {
+  return (Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${pid}/status`, "utf8"))?.[1]) * 1024) / 1e6;
+}
+
+/** So that what is timed next pays for none of the loading. */
+export async function settle(sql: Sql): Promise<void> {
+  await sql`vacuum (analyze, freeze)`;
+  await sql`checkpoint`;
+}
