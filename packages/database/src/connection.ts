@@ -13,6 +13,7 @@ export interface LongOptions {
   idleMs?: number;
 }
 
+const APPLICATION = "compactor";
 const LONG_STATEMENT_MS = 60 * 60_000;
 const IDLE_MS = 10_000;
 const WATCH_MS = 3_000;
@@ -79,6 +80,23 @@ export class Database {
     }
   }
 
+  /**
+   * PostgreSQL ends a transaction whose client goes silent between two statements, but waits for ever, locks in
+   * hand, for one that does so between a statement's text and its values. This ends those, and returns how many.
+   */
+  async endAbandonedTransactions(): Promise<number> {
+    const ended = await this.transaction((tx) =>
+      query(
+        tx,
+        sql`select pg_terminate_backend(pid) from pg_stat_activity
+          where application_name = ${APPLICATION} and usename = current_user and datname = current_database()
+            and state = 'active' and wait_event = 'ClientRead' and query !~* '^copy '
+            and query_start < now() - ${IDLE_MS}::integer * interval '1 millisecond'`,
+      ),
+    );
+    return ended.length;
+  }
+
   async close(): Promise<void> {
     await Promise.all([this.pool, ...this.spares.splice(0)].map((client) => client.end({ timeout: 1 })));
   }
@@ -101,7 +119,7 @@ export class Database {
       cancel_timeout: 1,
       backoff: 0.2,
       onnotice: () => {},
-      connection: { application_name: "compactor" },
+      connection: { application_name: APPLICATION },
       ...options,
     });
   }
@@ -123,10 +141,12 @@ async function begin<Result>(
     const { result } = await client.begin("isolation level read committed", async (connection) => {
       // Drizzle looks for the options of the pool on whatever client it is given.
       const tx = drizzle(Object.assign(connection, { options: client.options }) as unknown as Sql);
+      // No other timeout stops a server that is sending rows to a client that has stopped reading: tcp_user_timeout does.
       const [session] = await connection.unsafe<{ pid: number }[]>(`select pg_backend_pid() as pid,
         set_config('statement_timeout', '${Math.ceil(statementMs)}', true),
         set_config('lock_timeout', '${Math.ceil(lockMs)}', true),
         set_config('idle_in_transaction_session_timeout', '${Math.ceil(idleMs)}', true),
+        case when version() ~* 'linux' then set_config('tcp_user_timeout', '${Math.ceil(idleMs)}', true) end,
         ${fixedSettings}`);
       try {
         return { result: await work(tx, Number(session?.pid)) };

@@ -18,12 +18,19 @@ const ROWS_AT_ONCE = 5000;
 
 /** Does what no workflow is left to do, until the signal aborts. Any number of workers may do so at once. */
 export async function keepHouse(services: Services, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
-    for (const chore of [reconcileRuns, resumeDeliveries, forgetExpiredRuns]) {
+  // Side by side: one chore may be long, or wait for a lock that another has to free.
+  const chores = [endAbandonedTransactions, reconcileRuns, resumeDeliveries, forgetExpiredRuns].map(async (chore) => {
+    while (!signal.aborted) {
       await chore(services, signal).catch((err) => services.logger.warn({ err }, "housekeeping failed"));
+      await sleep(PAUSE_MS, undefined, { signal }).catch(() => {});
     }
-    await sleep(PAUSE_MS, undefined, { signal }).catch(() => {});
-  }
+  });
+  await Promise.all(chores);
+}
+
+async function endAbandonedTransactions({ database, logger }: Services): Promise<void> {
+  const count = await database.endAbandonedTransactions();
+  if (count > 0) logger.warn({ count }, "ended transactions whose client had gone silent");
 }
 
 async function reconcileRuns(services: Services, signal: AbortSignal): Promise<void> {
