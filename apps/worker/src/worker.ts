@@ -8,7 +8,7 @@ import { serveHealth } from "./operations/health.ts";
 import { keepHouse } from "./operations/housekeeping.ts";
 import { installTemporalRuntime } from "./operations/temporal-runtime.ts";
 import { createServices, type Services } from "./services.ts";
-import { SCAN_QUEUE } from "./workflows/proxies.ts";
+import { DELIVERY_QUEUE, SCAN_QUEUE } from "./workflows/proxies.ts";
 
 export interface RunningWorker {
   /** Where it serves its health and metrics, if it does. */
@@ -21,6 +21,7 @@ export interface RunningWorker {
 
 /** Each may hold a database connection of its own. */
 const ACTIVITIES_AT_ONCE = 20;
+const DELIVERIES_AT_ONCE = 10;
 
 export async function startWorker(
   settings: Settings,
@@ -76,14 +77,17 @@ async function connect(
       namespace,
       // Cancellation reaches an activity only in the reply to a heartbeat.
       maxHeartbeatThrottleInterval: "1 second",
+      // Each open poll of a frozen worker swallows a task, which then has to time out.
+      maxConcurrentActivityTaskPolls: 2,
       shutdownGraceTime: "5 seconds",
       shutdownForceTime: "25 seconds",
     };
+    const { deliverAudit, ...activities } = createActivities(services);
     const main = await Worker.create({
       ...options,
       taskQueue: TASK_QUEUE,
       workflowBundle: { codePath: packageFile("dist", "workflows.js") },
-      activities: createActivities(services),
+      activities,
       maxConcurrentActivityTaskExecutions: ACTIVITIES_AT_ONCE,
       maxCachedWorkflows: 200,
       // How long a run's next step waits for a worker that has died.
@@ -94,8 +98,15 @@ async function connect(
       taskQueue: SCAN_QUEUE,
       activities: createScanActivities(services),
       maxConcurrentActivityTaskExecutions: 1,
+      maxConcurrentActivityTaskPolls: 1,
     });
-    return { connection, workers: [main, scanner] };
+    const courier = await Worker.create({
+      ...options,
+      taskQueue: DELIVERY_QUEUE,
+      activities: { deliverAudit },
+      maxConcurrentActivityTaskExecutions: DELIVERIES_AT_ONCE,
+    });
+    return { connection, workers: [main, scanner, courier] };
   } catch (error) {
     await connection?.close().catch(() => {});
     throw new Failure(

@@ -1,7 +1,7 @@
 import type { Logger } from "@compactor/runtime";
 import { DefaultLogger, makeTelemetryFilterString, Runtime } from "@temporalio/worker";
 
-/** Activities log their own failures, with the run's id; and the scan queue has no workflows by design. */
+/** Activities log their own failures, with the run's id; and two of the queues have no workflows by design. */
 const needless = /^(Activity failed|No workflows registered)/;
 
 let installed = false;
