@@ -6,6 +6,7 @@ import { guardRoutes } from "./access/guard.ts";
 import { Keys } from "./access/keys.ts";
 import { serveLocalOnly } from "./access/local-only.ts";
 import { errorHandler, refuseUnknownRoute, refuseUnreadable } from "./http/errors.ts";
+import { recordRequests } from "./http/recording.ts";
 import { BODY_BYTES, validateStrictly } from "./http/validation.ts";
 import { Metrics } from "./metrics.ts";
 import type { Api } from "./routes/api.ts";
@@ -57,7 +58,8 @@ export async function buildApp(settings: Settings, services: Services): Promise<
   guardRoutes(app, keys);
   validateStrictly(app);
   stopGracefully(app, services);
-  const metrics = recordRequests(app, services);
+  const metrics = new Metrics(services);
+  recordRequests(app, metrics, services.logger);
   await describeRoutes(app);
 
   for (const addRoutes of routeGroups) app.register(async (scope) => addRoutes(scope, services));
@@ -88,16 +90,4 @@ function stopGracefully(app: Api, services: Services): void {
     done();
   });
   app.addHook("onClose", () => services.close());
-}
-
-function recordRequests(app: Api, services: Services): Metrics {
-  const metrics = new Metrics(services);
-  app.addHook("onResponse", ({ method, routeOptions, params }, { statusCode: status, elapsedTime: ms }, done) => {
-    const route = routeOptions.url ?? "unknown";
-    const run_id = route.startsWith("/compactions/") ? (params as { id: string }).id : undefined;
-    metrics.countRequest({ method, route, status }, ms);
-    services.logger.debug({ method, route, status, ms: Math.round(ms), run_id }, "Answered a request");
-    done();
-  });
-  return metrics;
 }

@@ -52,6 +52,10 @@ const keepingInheritance: Values = {
     else ${asGiven.embedding} end`,
 };
 
+/** Only for these is it worth searching the whole project for edges that merged into them. */
+const mayLoseInheritance = sql`${isReworded} or i.provenance <> e.provenance or e.t_valid < i.t_valid
+  or e.embedding is not null and coalesce(cardinality(${asGiven.embedding}), 0) = 0`;
+
 const differs = (values: Values): SQL =>
   sql`(${list(Object.values(values))}) is distinct from (${sql.raw(
     Object.keys(values)
@@ -69,10 +73,13 @@ export interface Updates {
 export async function updateStoredEdges(tx: Tx, fingerprint: string, project: string, isStored: SQL): Promise<Updates> {
   // Locking comes first, in a statement of its own, so that the next ones see every merge into these edges.
   // A run never waits for an edge, so waiting for a run cannot deadlock.
-  await tx.execute(sql`create temporary table differing (id text collate "C", reworded boolean) on commit drop`);
+  await tx.execute(
+    sql`create temporary table differing (id text collate "C", reworded boolean, may_lose boolean) on commit drop`,
+  );
   const locked = await write(
     tx,
-    sql`insert into differing select e.id, ${isReworded} from ${edges} e join incoming i on i.id = e.id
+    sql`insert into differing select e.id, ${isReworded}, ${mayLoseInheritance}
+      from ${edges} e join incoming i on i.id = e.id
       where ${isStored} and ${differs(asGiven)} order by e.id for update of e`,
   );
   if (locked === 0) return { updated: 0, rewordedSurvivors: 0 };
@@ -91,15 +98,17 @@ export async function updateStoredEdges(tx: Tx, fingerprint: string, project: st
 }
 
 function legacies(fingerprint: string, project: string): SQL {
+  const isAtRisk = (id: SQL): SQL =>
+    sql`exists (select from differing where may_lose) and ${id} in (select id from differing where may_lose)`;
   return sql`donors as materialized (
       select id, merged_into as heir, provenance, t_valid, pg_column_size(embedding) > 20 as vector from ${edges}
-      where project = ${project} and deleted_at is not null and merged_into in (select id from differing)
+      where project = ${project} and deleted_at is not null and ${isAtRisk(sql`merged_into`)}
     ), bequests as (
       select heir, item, t_valid, vector, false as unknown from donors, unnest(provenance || null::text) as item
       union all
       select c.survivor_id, null, null, null, true from ${changes} c
       where c.run = any(${runsOn(fingerprint, project)}) and c.state = 'applied' and c.applied_at is not null
-        and c.survivor_id in (select id from differing)
+        and ${isAtRisk(sql`c.survivor_id`)}
         and not exists (select from donors where id = c.edge_id and heir = c.survivor_id)
     ), legacies as materialized (
       select heir, array_agg(item) as provenance, array_agg(t_valid) as starts, bool_or(vector) as vector,
