@@ -19,6 +19,7 @@ export async function pageRoutes(api: Api, dashboardFolder: string): Promise<voi
   await api.register(swaggerUi, {
     routePrefix: "/docs",
     theme: { title: "compactor" },
+    uiConfig: { layout: "BaseLayout" },
     // Swagger UI sets styles on its elements.
     staticCSP: `${OWN_ASSETS_ONLY}; style-src 'self' 'unsafe-inline'`,
   });
