@@ -1,6 +1,7 @@
 /** Builds dist/. Arguments, if any, name the steps to run. */
 import { join } from "node:path";
 import { buildClient, buildCommand, buildWorkflows, importsOf } from "./build/bundles.ts";
+import { buildDashboard } from "./build/dashboard.ts";
 import { filesIn, root, runStep, type Step } from "./build/step.ts";
 
 const workflows = join(root, "apps/worker/src/workflows/index.ts");
@@ -24,6 +25,10 @@ const steps: Step[] = [
     name: "client",
     sources: () => filesIn("packages/client/src"),
     build: (outDir) => buildClient(join(root, "packages/client/src/index.ts"), outDir),
+  },
+  {
+    name: "dashboard",
+    build: (outDir) => buildDashboard(join(root, "apps/dashboard"), join(outDir, "dashboard")),
   },
 ];
 

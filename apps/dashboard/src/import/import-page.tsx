@@ -1,0 +1,119 @@
+import type { ImportResult } from "@compactor/client";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { api } from "../api/session.ts";
+import { useAction } from "../api/use-action.ts";
+import { ProjectField } from "../projects/project-field.tsx";
+import { linkTo } from "../routes.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { Field, Form } from "../ui/fields.tsx";
+import { count } from "../ui/format.ts";
+import { Notice } from "../ui/notice.tsx";
+import { Page } from "../ui/page.tsx";
+import { Stats } from "../ui/stats.tsx";
+import { type ImportOptions, ReadingOptions } from "./reading-options.tsx";
+import { Refusal } from "./refusal.tsx";
+
+const FORMATS =
+  "JSON, NDJSON or CSV, gzipped or not: plain edges, or an export of Graphiti, Zep, mem0, the MCP memory server, " +
+  "LightRAG, GraphRAG or Neo4j.";
+
+export function ImportPage({ initialProject = "" }: { initialProject?: string }): JSX.Element {
+  const [project, setProject] = useState(initialProject);
+  const [file, setFile] = useState<File>();
+  const [reading, setReading] = useState<ImportOptions>({});
+  /** The answers to refusals so far: a group, and whether to skip bad rows. */
+  const [answers, setAnswers] = useState<ImportOptions>({});
+  const [existing, setExisting] = useState<{ project: string; live: number; isConfirmed?: true }>();
+  const [imported, setImported] = useState<{ project: string; result: ImportResult }>();
+  const { isBusy, error, perform } = useAction();
+
+  async function upload(options: ImportOptions): Promise<void> {
+    if (!file) return;
+    setImported({ project, result: await api().importEdges(project, file, { ...reading, ...options }) });
+    setExisting(undefined);
+  }
+
+  function begin(options: ImportOptions): Promise<void> {
+    return perform(async () => {
+      setImported(undefined);
+      setAnswers(options);
+      const isConfirmed = existing?.project === project && existing.isConfirmed;
+      if (isConfirmed || !(await hasEdges(project))) return upload(options);
+      setExisting({ project, live: (await api().project(project)).counts.live });
+    });
+  }
+
+  return (
+    <Page title="Import a file" lead="The whole file is stored, or none of it." isNarrow>
+      <Form class="card" onSubmit={() => begin({})}>
+        <Field label="File" hint={FORMATS}>
+          {(control) => (
+            <input {...control} type="file" required onChange={(e) => setFile(e.currentTarget.files?.[0])} />
+          )}
+        </Field>
+        <ProjectField
+          label="Project"
+          hint="A new name, or one that exists."
+          required
+          value={project}
+          onValue={setProject}
+        />
+        <ReadingOptions options={reading} onChange={setReading} />
+        <div class="actions">
+          <p class="muted" role="status">
+            {isBusy && "Importing. Keep this page open."}
+          </p>
+          <button type="submit" class="primary" aria-busy={isBusy}>
+            Import
+          </button>
+        </div>
+      </Form>
+      <Refusal error={error} onRetry={(more) => project && begin({ ...answers, ...more })} />
+      {imported && <Imported {...imported} />}
+      {existing && !existing.isConfirmed && (
+        <Dialog
+          title="Import into a project that exists?"
+          confirm="Import"
+          isDestructive
+          onConfirm={async () => {
+            setExisting({ ...existing, isConfirmed: true });
+            void perform(() => upload(answers));
+          }}
+          onClose={() => setExisting((now) => (now?.isConfirmed ? now : undefined))}
+        >
+          <p>
+            <bdi class="name">{existing.project}</bdi> has {count(existing.live, "live edge")}. A row with the id of a
+            stored edge overwrites that edge; other rows are added. An import cannot be undone.
+          </p>
+        </Dialog>
+      )}
+    </Page>
+  );
+}
+
+async function hasEdges(project: string): Promise<boolean> {
+  return (await api().edges(project, { limit: 1, include_deleted: true }).page()).items.length > 0;
+}
+
+function Imported({ project, result }: { project: string; result: ImportResult }): JSX.Element {
+  const { inserted, updated, unchanged, skipped, warnings } = result;
+  const stored = inserted + updated + unchanged;
+  const stats = Object.entries({ New: inserted, Updated: updated, Unchanged: unchanged, Skipped: skipped });
+  return (
+    <>
+      <Notice tone={stored > 0 ? "good" : "warning"}>
+        <p>
+          Imported {count(stored, "edge")} into <bdi class="name">{project}</bdi>.
+        </p>
+        {stored > 0 && <a href={linkTo.project(project)}>Open the project</a>}
+      </Notice>
+      <Stats stats={stats.map(([label, value]) => ({ label, value }))} />
+      {warnings.map(({ code, message }) => (
+        <Notice key={code} tone="warning">
+          {message}
+        </Notice>
+      ))}
+    </>
+  );
+}

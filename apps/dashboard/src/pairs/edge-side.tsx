@@ -1,0 +1,69 @@
+import type { EdgeSummary } from "@compactor/client";
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { day } from "../ui/format.ts";
+import { compareWords } from "./word-diff.ts";
+
+interface EdgeSideProps {
+  label: string;
+  fate: "dropped" | "kept" | "open";
+  id: string;
+  /** Null once the undo window has closed. */
+  edge: EdgeSummary | null;
+  /** What differs from this one is marked. */
+  other?: EdgeSummary | null;
+}
+
+/** One half of a pair. */
+export function EdgeSide({ label, fate, id, edge, other }: EdgeSideProps): JSX.Element {
+  return (
+    <div class={`side ${fate}`}>
+      <p class="side-label">
+        <strong>{label}</strong> <code title={id}>{id}</code>
+      </p>
+      {edge ? (
+        <Statement edge={edge} other={other ?? edge} />
+      ) : (
+        <p class="muted">Its text is no longer kept: the undo window has closed.</p>
+      )}
+    </div>
+  );
+}
+
+function Statement({ edge, other }: { edge: EdgeSummary; other: EdgeSummary }): JSX.Element {
+  const marked = (field: "fact" | "source" | "relation" | "target"): JSX.Element => (
+    <Marked text={edge[field]} other={other[field]} />
+  );
+  const dated = (words: string, time: string | null): JSX.Element | null =>
+    time === null ? null : (
+      <span>
+        {words}{" "}
+        <time dateTime={time} title={time}>
+          {day(time)}
+        </time>
+      </span>
+    );
+  return (
+    <>
+      {edge.fact && (
+        <p class="fact" dir="auto">
+          {marked("fact")}
+        </p>
+      )}
+      <p class={edge.fact ? "triple" : "fact"}>
+        {marked("source")} → {edge.relation && <>{marked("relation")} → </>}
+        {marked("target")}
+      </p>
+      <p class="dates">
+        {dated("recorded", edge.created_at)}
+        {dated("true from", edge.t_valid)}
+        {dated("ended", edge.t_invalid)}
+      </p>
+    </>
+  );
+}
+
+function Marked({ text, other }: { text: string; other: string }): JSX.Element {
+  const spans = useMemo(() => compareWords(text, other), [text, other]);
+  return <bdi>{spans.map((span, place) => (span.differs ? <mark key={place}>{span.text}</mark> : span.text))}</bdi>;
+}

@@ -1,0 +1,38 @@
+import { diffArrays } from "diff";
+
+export interface Span {
+  text: string;
+  differs: boolean;
+}
+
+/** Past this many differing words the search would stall the page, and marks would tell nothing. */
+const MOST_EDITS = 400;
+
+const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+
+/** Spaces are left out: matching them would break up the marks. */
+const wordsOf = (text: string): Intl.SegmentData[] => [...segmenter.segment(text)].filter((w) => w.segment.trim());
+
+/** Cuts `text` into spans, of which those that `other` lacks differ. Joined, they are `text` exactly. */
+export function compareWords(text: string, other: string): Span[] {
+  if (text === other) return [{ text, differs: false }];
+  // Both sides of a pair must see the same alignment.
+  const isFirst = text < other;
+  const [own, others] = [wordsOf(text), wordsOf(other)];
+  const parts = diffArrays(isFirst ? own : others, isFirst ? others : own, {
+    comparator: (a, b) => a.segment === b.segment,
+    maxEditLength: MOST_EDITS,
+  });
+  if (!parts) return [{ text, differs: true }];
+
+  const spans: Span[] = [];
+  let position = 0;
+  for (const { value } of parts.filter(({ added, removed }) => (isFirst ? removed : added))) {
+    const [first, last] = [value[0], value.at(-1)];
+    if (!first || !last) continue;
+    spans.push({ text: text.slice(position, first.index), differs: false });
+    position = last.index + last.segment.length;
+    spans.push({ text: text.slice(first.index, position), differs: true });
+  }
+  return [...spans, { text: text.slice(position), differs: false }].filter((span) => span.text !== "");
+}

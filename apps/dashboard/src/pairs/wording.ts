@@ -1,0 +1,55 @@
+import type { Change, KeptPair } from "@compactor/client";
+
+export const STAGES: Record<Change["stage"], string> = {
+  exact: "Exact copy",
+  stale: "Ended long ago",
+  semantic: "Rewording",
+  purge: "Purge",
+};
+
+export const STATES: Record<Change["state"], string> = {
+  planned: "Planned",
+  applied: "Applied",
+  skipped: "Skipped",
+  undone: "Undone",
+};
+
+export const KEPT_REASONS: Record<KeptPair["reason"], string> = {
+  would_shorten: "Merging would shorten the fact",
+  separate_periods: "They end at different times",
+  different_nodes: "Different nodes, known only by id",
+  different_numbers: "Their numbers differ",
+  decided_distinct: "A person kept them apart",
+  distinct: "They say different things",
+  conflict: "They contradict each other",
+  unsure: "Claude was unsure",
+  unverified: "Not yet judged by Claude",
+  merged_elsewhere: "One merged into another edge",
+  not_tried: "Closer matches were tried first",
+};
+
+const SKIP_REASONS: Record<string, string> = {
+  edge_missing: "The edge was no longer in the project.",
+  edge_deleted: "The edge had already been deleted.",
+  edge_changed: "The edge had changed in the meantime.",
+  survivor_missing: "The kept edge was no longer in the project.",
+  survivor_deleted: "The kept edge had been deleted.",
+  survivor_changed: "The kept edge had changed in the meantime.",
+  survivor_ended: "The kept edge had been ended in the meantime.",
+  would_shorten: "Merging would have shortened the time for which the fact holds.",
+  match_also_differs: "The two differ in a column that must match.",
+  no_longer_stale: "The edge's end had changed, so it was no longer stale.",
+  no_longer_deleted: "The edge was live again.",
+  id_taken: "Another edge has taken its id.",
+  busy: "Another program held a lock on the edge.",
+  constraint: "The table's constraints refused it.",
+  would_cascade: "Deleting it would have touched other rows, which undo could not restore.",
+  excluded: "It was left out when the plan was applied.",
+  decided_distinct: "A person has decided that the two differ.",
+};
+
+export const whySkipped = (code: string | null): string => SKIP_REASONS[code ?? ""] ?? code ?? "";
+
+/** Cut, not rounded: a pair that is not identical must not read 1.000. */
+export const similarityOf = (cosine: number): string =>
+  `similarity ${(Math.floor(cosine * 1000 + 1e-3) / 1000).toFixed(3)}`;

@@ -1,0 +1,108 @@
+import type { ListedProject } from "@compactor/client";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { api } from "../api/session.ts";
+import { useLoad } from "../api/use-load.ts";
+import { go, linkTo, type Query } from "../routes.ts";
+import { isUnderWay, titleOf } from "../runs/outcome.ts";
+import { StatusBadge } from "../runs/status-badge.tsx";
+import { Form, TextField } from "../ui/fields.tsx";
+import { moment, number } from "../ui/format.ts";
+import { Page } from "../ui/page.tsx";
+import { Pager } from "../ui/pager.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { COUNTS } from "./counts.ts";
+
+const PAGE_SIZE = 25;
+
+export function ProjectsPage({ query: { after } }: { query: Query }): JSX.Element {
+  const load = useLoad(
+    () => api().projects({ limit: PAGE_SIZE }).page(after),
+    [after],
+    ({ items }) => items.some(({ last_run }) => isUnderWay(last_run)),
+  );
+  const importLink = (
+    <a class="button primary" href={linkTo.import()}>
+      Import a file
+    </a>
+  );
+  return (
+    <Page title="Projects" actions={(after || load.data?.next_cursor) && <OpenByName />}>
+      <Loaded load={load} what="projects">
+        {({ items, next_cursor }) => (
+          <>
+            {items.length === 0 ? (
+              <Empty title={after ? "No more projects" : "No projects yet"} action={importLink}>
+                A project appears here once it has edges. Start with the file that your memory tool wrote.
+              </Empty>
+            ) : (
+              <ProjectTable projects={items} />
+            )}
+            <Pager after={after} next={next_cursor} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function OpenByName(): JSX.Element {
+  const [name, setName] = useState("");
+  return (
+    <Form class="inline" onSubmit={() => go(linkTo.project(name))}>
+      <TextField label="Exact name" required value={name} onValue={setName} />
+      <button type="submit">Open</button>
+    </Form>
+  );
+}
+
+function ProjectTable({ projects }: { projects: ListedProject[] }): JSX.Element {
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Project</th>
+          {COUNTS.map(({ label, note }) => (
+            <th key={label} class="numeric" title={note}>
+              {label}
+            </th>
+          ))}
+          <th>Last run</th>
+        </tr>
+      </thead>
+      <tbody>
+        {projects.map(({ project, counts, last_run }) => (
+          <tr key={project}>
+            <th scope="row">
+              <a href={linkTo.project(project)} dir="auto">
+                {project}
+              </a>
+            </th>
+            {counts ? (
+              COUNTS.map(({ name, label }) => (
+                <td key={name} class={counts[name] ? "numeric" : "numeric muted"} data-label={label}>
+                  {number(counts[name])}
+                </td>
+              ))
+            ) : (
+              <td class="numeric muted" colSpan={COUNTS.length}>
+                Large: open it to count its edges
+              </td>
+            )}
+            <td class="wide">
+              {last_run ? (
+                <>
+                  <a href={linkTo.run(last_run.id)}>{titleOf(last_run)}</a>{" "}
+                  <span class="muted">{moment(last_run.created_at)}</span>{" "}
+                  {last_run.status !== "succeeded" && <StatusBadge run={last_run} />}
+                </>
+              ) : (
+                <span class="muted">No run yet</span>
+              )}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,43 @@
+import type { Run } from "@compactor/client";
+import type { JSX } from "preact";
+import { linkTo } from "../routes.ts";
+import { outcomeOf, titleOf } from "../runs/outcome.ts";
+import { StatusBadge } from "../runs/status-badge.tsx";
+import { duration, moment } from "../ui/format.ts";
+
+export function RunTable({ runs }: { runs: Run[] }): JSX.Element {
+  return (
+    <table aria-label="Runs">
+      <thead>
+        <tr>
+          <th>Run</th>
+          <th>Status</th>
+          <th>Outcome</th>
+          <th>Started</th>
+          <th class="numeric">Took</th>
+        </tr>
+      </thead>
+      <tbody>
+        {runs.map((run) => (
+          <tr key={run.id}>
+            <th scope="row">
+              <a href={linkTo.run(run.id)}>{titleOf(run)}</a>{" "}
+              {run.kind === "compact" && (
+                <span class="muted">
+                  tier {run.input.tier}
+                  {run.details.estimate && ", estimate"}
+                </span>
+              )}
+            </th>
+            <td>
+              <StatusBadge run={run} />
+            </td>
+            <td>{outcomeOf(run)}</td>
+            <td class="muted">{moment(run.created_at)}</td>
+            <td class="numeric muted">{run.result && duration(run.result.duration)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

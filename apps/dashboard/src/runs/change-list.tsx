@@ -1,0 +1,67 @@
+import type { Change, Run } from "@compactor/client";
+import type { ComponentChildren, JSX } from "preact";
+import { api } from "../api/session.ts";
+import { useLoad } from "../api/use-load.ts";
+import { STAGES, STATES } from "../pairs/wording.ts";
+import type { Query } from "../routes.ts";
+import { chosen, Filter } from "../ui/filter.tsx";
+import { Pager } from "../ui/pager.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { ChangeCard } from "./change-card.tsx";
+import type { Unticked } from "./use-unticked.ts";
+
+const PAGE_SIZE = 50;
+
+interface ChangeListProps {
+  run: Run;
+  query: Query;
+  tabs: ComponentChildren;
+  /** Given while the plan can be applied. */
+  unticked?: Unticked;
+  /** Given while the run can be undone. */
+  undoOf?(change: Change): JSX.Element;
+}
+
+export function ChangeList({ run, query, tabs, unticked, undoOf }: ChangeListProps): JSX.Element {
+  const [stage, state] = [chosen(STAGES, query.stage), chosen(STATES, query.state)];
+  const load = useLoad(
+    () => api().changes(run.id, { stage, state, limit: PAGE_SIZE }).page(query.after),
+    [stage, state, query.after],
+  );
+  return (
+    <>
+      <div class="toolbar">
+        {tabs}
+        <Filter label="Stage" name="stage" labels={STAGES} query={query} />
+        <Filter label="State" name="state" labels={STATES} query={query} />
+      </div>
+      <Loaded load={load} what="changes">
+        {({ items, next_cursor }) => (
+          <>
+            <h2 class="unseen">Changes</h2>
+            {items.length === 0 && <NoChanges run={run} isFiltered={!!(stage || state)} />}
+            {items.map((change) => (
+              <ChangeCard
+                key={change.edge_id}
+                change={change}
+                unticked={change.state === "planned" ? unticked : undefined}
+                action={change.state === "applied" && undoOf?.(change)}
+              />
+            ))}
+            <Pager after={query.after} next={next_cursor} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function NoChanges({ run, isFiltered }: { run: Run; isFiltered: boolean }): JSX.Element {
+  if (isFiltered) return <Empty title="No change matches these filters" />;
+  if (run.kind !== "compact" || run.status !== "succeeded") return <Empty title="This run has no changes" />;
+  return (
+    <Empty title="Nothing to compact">
+      This run found no edge to merge or erase.{run.input.tier === 1 && " Tier 2 also looks for rewordings."}
+    </Empty>
+  );
+}

@@ -1,0 +1,75 @@
+import type { Change, Run } from "@compactor/client";
+import type { JSX } from "preact";
+import { useLoad } from "../api/use-load.ts";
+import { linkTo, type Query } from "../routes.ts";
+import { Loaded } from "../ui/states.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { type Aftermath, loadAftermath } from "./aftermath.ts";
+import { ApplyBar } from "./apply-bar.tsx";
+import { ChangeList } from "./change-list.tsx";
+import { Estimate } from "./estimate.tsx";
+import { KeptPairList } from "./kept-pair-list.tsx";
+import { isInUndoWindow, isUnderWay, stillApplied, total } from "./outcome.ts";
+import { RunDetails } from "./run-details.tsx";
+import { RunNotices } from "./run-notices.tsx";
+import { RunTotals } from "./run-totals.tsx";
+import { UndoBar, UndoOne } from "./undo.tsx";
+import { useUnticked } from "./use-unticked.ts";
+
+export function EndedRun({ run, query }: { run: Run; query: Query }): JSX.Element {
+  const load = useLoad(
+    () => loadAftermath(run),
+    [run.id],
+    ({ followUps }) => followUps.some(isUnderWay),
+  );
+  return (
+    <>
+      <RunTotals run={run} />
+      <Loaded load={load} what="its changes">
+        {(aftermath) => <Findings run={run} query={query} {...aftermath} />}
+      </Loaded>
+    </>
+  );
+}
+
+function Findings({ run, query, followUps, unapplied }: Aftermath & { run: Run; query: Query }): JSX.Element {
+  const unticked = useUnticked(run.id);
+  const applied = stillApplied(run, followUps);
+  const isSettled = !followUps.some(isUnderWay);
+  const canApply = isSettled && unapplied !== undefined && total(unapplied.tally) > 0;
+  const canUndo = isSettled && isInUndoWindow(run) && total(applied) > 0;
+  const undoOf = (change: Change): JSX.Element => <UndoOne run={run} change={change} />;
+
+  const tab = query.tab === "details" ? "Details" : query.tab === "kept" ? "Kept pairs" : "Changes";
+  const links = {
+    Changes: linkTo.run(run.id),
+    ...(run.kind === "compact" && { "Kept pairs": linkTo.run(run.id, { tab: "kept" }) }),
+    Details: linkTo.run(run.id, { tab: "details" }),
+  };
+  const tabs = <Tabs label="Parts of the run" links={links} current={tab} />;
+
+  return (
+    <>
+      <RunNotices run={run} followUps={followUps} />
+      <Estimate run={run} />
+      {tab === "Changes" && (
+        <ChangeList
+          key={isSettled}
+          run={run}
+          query={query}
+          tabs={tabs}
+          unticked={canApply ? unticked : undefined}
+          undoOf={canUndo ? undoOf : undefined}
+        />
+      )}
+      {tab === "Kept pairs" && <KeptPairList run={run} query={query} tabs={tabs} />}
+      {tab === "Details" && <RunDetails run={run} tabs={tabs} />}
+      {(canApply || canUndo) && (
+        <div class="action-bar">
+          {canUndo && <UndoBar run={run} applied={applied} />}
+          {canApply && <ApplyBar run={run} {...unapplied} unticked={unticked} />}
+        </div>
+      )}
+    </>
+  );
+}

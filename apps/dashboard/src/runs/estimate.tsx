@@ -1,0 +1,61 @@
+import type { Run } from "@compactor/client";
+import type { JSX } from "preact";
+import { count, number } from "../ui/format.ts";
+
+type Bins = NonNullable<Run["details"]["similarity_histogram"]>;
+
+/** Above this many bars, their labels would run into each other. */
+const MOST_LABELS = 10;
+
+export function Estimate({ run: { details } }: { run: Run }): JSX.Element | null {
+  const { estimate, candidate_pairs, set_aside, similarity_histogram: bins = [] } = details;
+  if (!estimate) return null;
+  return (
+    <section class="card estimate">
+      <div>
+        <h2>Tier 2 estimate</h2>
+        <p>
+          {estimate.pairs === 0 ? (
+            "A full run would have nothing to ask Claude."
+          ) : (
+            <>
+              A full run would ask Claude about up to <strong>{count(estimate.pairs, "pair")}</strong> in{" "}
+              <strong>{count(estimate.requests, "request")}</strong>: about {number(estimate.input_tokens)} tokens in
+              and {number(estimate.output_tokens)} out.
+            </>
+          )}
+        </p>
+        <p class="muted">
+          This run asked it nothing. It found {count(candidate_pairs, "similar pair")}, of which the rules keep{" "}
+          {number(set_aside)} apart.
+        </p>
+      </div>
+      {bins.some(({ pairs }) => pairs > 0) && <Histogram bins={bins} />}
+    </section>
+  );
+}
+
+export function Histogram({ bins }: { bins: Bins }): JSX.Element {
+  const most = Math.max(...bins.map(({ pairs }) => pairs), 1);
+  const labelEvery = Math.ceil(bins.length / MOST_LABELS);
+  return (
+    <figure class="histogram">
+      <figcaption>Pairs by similarity</figcaption>
+      <ol>
+        {bins.map(({ above, up_to, pairs }, place) => {
+          const label = `${above.toFixed(2)} to ${up_to.toFixed(2)}: ${count(pairs, "pair")}`;
+          return (
+            <li key={above} title={label} aria-label={label}>
+              <span class="bar" style={{ height: `${(100 * pairs) / most}%` }}>
+                {labelEvery === 1 && pairs > 0 && <span>{short.format(pairs)}</span>}
+              </span>
+              {place % labelEvery === 0 && <span class="tick">{above.toFixed(2)}</span>}
+            </li>
+          );
+        })}
+      </ol>
+    </figure>
+  );
+}
+
+const short = new Intl.NumberFormat("en", { notation: "compact" });

@@ -1,0 +1,47 @@
+import type { Run } from "@compactor/client";
+import type { ComponentChildren, JSX } from "preact";
+import { api } from "../api/session.ts";
+import { useLoad } from "../api/use-load.ts";
+import { KeptPairCard } from "../pairs/kept-pair-card.tsx";
+import { KEPT_REASONS } from "../pairs/wording.ts";
+import { linkTo, type Query } from "../routes.ts";
+import { chosen, Filter } from "../ui/filter.tsx";
+import { Pager } from "../ui/pager.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+
+const PAGE_SIZE = 50;
+
+export function KeptPairList({ run, query, tabs }: { run: Run; query: Query; tabs: ComponentChildren }): JSX.Element {
+  const reason = chosen(KEPT_REASONS, query.reason);
+  const load = useLoad(
+    () => api().keptPairs(run.id, { reason, limit: PAGE_SIZE }).page(query.after),
+    [reason, query.after],
+  );
+  return (
+    <>
+      <div class="toolbar">
+        {tabs}
+        <Filter label="Reason" name="reason" labels={KEPT_REASONS} query={query} />
+      </div>
+      <Loaded load={load} what="pairs">
+        {({ items, next_cursor }) => (
+          <>
+            <h2 class="unseen">Kept pairs</h2>
+            {items.length === 0 ? (
+              <Empty title={reason ? "No pair was kept for this reason" : "No pair was kept apart"} />
+            ) : (
+              <p class="muted">
+                These look alike, but were not merged with each other. Those that need a person wait in the{" "}
+                <a href={linkTo.review(run.input.project)}>review queue</a>.
+              </p>
+            )}
+            {items.map((pair) => (
+              <KeptPairCard key={JSON.stringify([pair.stage, pair.keep_id, pair.drop_id])} pair={pair} />
+            ))}
+            <Pager after={query.after} next={next_cursor} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

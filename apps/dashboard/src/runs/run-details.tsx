@@ -1,0 +1,63 @@
+import type { Run } from "@compactor/client";
+import type { ComponentChildren, JSX } from "preact";
+import { count, moment, number } from "../ui/format.ts";
+import { Histogram } from "./estimate.tsx";
+
+type Rows = Record<string, string | number>;
+
+export function RunDetails({ run, tabs }: { run: Run; tabs: ComponentChildren }): JSX.Element {
+  const { id, kind, input, details, result, undoable_until } = run;
+  const days = (value: number | null): string => (value === null ? "never" : `after ${count(value, "day")}`);
+  const isTier2 = kind === "compact" && input.tier === 2;
+  const general: Rows = {
+    Run: id,
+    ...(result && { Audit: result.audit_id }),
+    ...(undoable_until && { "Undo window ends": moment(undoable_until) }),
+    ...(kind === "compact" && { "Edges scanned": details.edges_scanned, "Live among them": details.live_edges }),
+    "Erase ended facts": days(input.stale_after_days),
+    "Purge merged edges": days(input.purge_after_days),
+    "Keep history": input.keep_history ? "yes" : "no",
+    "Most changes": input.max_changes ?? "no limit",
+  };
+  const tier2: Rows = {
+    Compared: input.scope === "project" ? "all edges" : "edges between the same nodes",
+    "Similarity above": String(input.similarity_threshold ?? "any"),
+    "Edges without a vector": details.without_embedding,
+    "Similar pairs": details.candidate_pairs,
+    "Kept apart by the rules": details.set_aside,
+    "Left without a verdict": details.unverified,
+    "Verdicts from the cache": details.cached_verdicts,
+    "Requests to Claude": `${number(details.llm_calls)} of at most ${number(input.max_llm_calls)}`,
+    Tokens: `${number(details.input_tokens)} in, ${number(details.output_tokens)} out`,
+  };
+  return (
+    <>
+      <div class="toolbar">{tabs}</div>
+      <div class="columns">
+        <Facts title="This run" rows={general} />
+        {isTier2 && <Facts title="Tier 2" rows={tier2} />}
+      </div>
+      {!details.estimate && details.similarity_histogram && details.candidate_pairs > 0 && (
+        <div class="card">
+          <Histogram bins={details.similarity_histogram} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Facts({ title, rows }: { title: string; rows: Rows }): JSX.Element {
+  return (
+    <section class="card">
+      <h2>{title}</h2>
+      <dl class="facts">
+        {Object.entries(rows).map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{typeof value === "number" ? number(value) : value}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,24 @@
+import type { JSX } from "preact";
+import { count } from "../ui/format.ts";
+import type { Tally } from "./outcome.ts";
+
+const NOUNS: Record<keyof Tally, [one: string, many: string]> = {
+  exact: ["exact copy", "exact copies"],
+  semantic: ["rewording", "rewordings"],
+  stale: ["fact that ended long ago", "facts that ended long ago"],
+  purge: ["edge that merged long ago", "edges that merged long ago"],
+};
+
+/** One line for each stage that has changes, led by what will be done to them. */
+export function TallyList({ tally, verbOf }: { tally: Tally; verbOf(stage: keyof Tally): string }): JSX.Element {
+  const stages = (Object.keys(NOUNS) as (keyof Tally)[]).filter((stage) => tally[stage] > 0);
+  return (
+    <ul>
+      {stages.map((stage) => (
+        <li key={stage}>
+          {verbOf(stage)} <strong>{count(tally[stage], ...NOUNS[stage])}</strong>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,80 @@
+import type { Change, Run } from "@compactor/client";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { api } from "../api/session.ts";
+import { EdgeSide } from "../pairs/edge-side.tsx";
+import { go, linkTo } from "../routes.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { CheckField } from "../ui/fields.tsx";
+import { count, moment } from "../ui/format.ts";
+import { type Tally, tallyOfStages, total } from "./outcome.ts";
+import { TallyList } from "./tally-list.tsx";
+
+export function UndoBar({ run, applied }: { run: Run; applied: Tally }): JSX.Element {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <div class="actions">
+      <p class="muted">Can be undone until {moment(run.undoable_until ?? run.created_at)}.</p>
+      <button type="button" onClick={() => setAsking(true)}>
+        Undo {count(total(applied), "change")}…
+      </button>
+      {isAsking && <UndoDialog run={run} tally={applied} onClose={() => setAsking(false)} />}
+    </div>
+  );
+}
+
+export function UndoOne({ run, change }: { run: Run; change: Change }): JSX.Element {
+  const [isAsking, setAsking] = useState(false);
+  const tally = tallyOfStages([change.stage]);
+  return (
+    <>
+      <button type="button" class="small" aria-label={`Undo ${change.edge_id}`} onClick={() => setAsking(true)}>
+        Undo…
+      </button>
+      {isAsking && <UndoDialog run={run} tally={tally} change={change} onClose={() => setAsking(false)} />}
+    </>
+  );
+}
+
+interface UndoDialogProps {
+  run: Run;
+  tally: Tally;
+  /** Without it, the whole run. */
+  change?: Change;
+  onClose(): void;
+}
+
+function UndoDialog({ run, tally, change, onClose }: UndoDialogProps): JSX.Element {
+  const hasMerges = tally.exact + tally.semantic > 0;
+  const [keepApart, setKeepApart] = useState(hasMerges && change !== undefined);
+
+  async function undo(): Promise<void> {
+    const { id } = await api().startUndo(run.id, { edge_ids: change && [change.edge_id], keep_apart: keepApart });
+    go(linkTo.run(id));
+  }
+
+  return (
+    <Dialog title={`Undo ${count(total(tally), "change")}?`} confirm="Undo" onConfirm={undo} onClose={onClose}>
+      <div>
+        <p>
+          In <bdi class="name">{run.input.project}</bdi> this will:
+        </p>
+        <TallyList tally={tally} verbOf={() => "restore"} />
+      </div>
+      {change && (
+        <div class="pair">
+          <EdgeSide label="Comes back" fate="open" id={change.edge_id} edge={change.edge} />
+        </div>
+      )}
+      {hasMerges && (
+        <CheckField
+          label="Keep apart from now on"
+          hint="Otherwise the next run may merge the same edges again."
+          value={keepApart}
+          onValue={setKeepApart}
+        />
+      )}
+      {tally.stale > 0 && <p class="muted">The next run erases ended facts again, unless its options say otherwise.</p>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,104 @@
+import type { Schedule } from "@compactor/client";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { api } from "../api/session.ts";
+import { useLoad } from "../api/use-load.ts";
+import { linkTo, type Query } from "../routes.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { moment } from "../ui/format.ts";
+import { Page } from "../ui/page.tsx";
+import { Pager } from "../ui/pager.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { cronInWords, projectsInWords } from "./wording.ts";
+
+const PAGE_SIZE = 25;
+
+export function SchedulesPage({ query: { after } }: { query: Query }): JSX.Element {
+  const load = useLoad(() => api().schedules({ limit: PAGE_SIZE }).page(after), [after]);
+  const [deleting, setDeleting] = useState<Schedule>();
+  const create = (
+    <a class="button primary" href={linkTo.newSchedule()}>
+      New schedule
+    </a>
+  );
+  return (
+    <Page title="Schedules" actions={create}>
+      <Loaded load={load} what="schedules">
+        {({ items, next_cursor }) => (
+          <>
+            {items.length === 0 ? (
+              <Empty title="No schedules">A schedule compacts some projects, or all of them, at set times.</Empty>
+            ) : (
+              <ScheduleTable schedules={items} onDelete={setDeleting} />
+            )}
+            <Pager after={after} next={next_cursor} />
+          </>
+        )}
+      </Loaded>
+      {deleting && (
+        <Dialog
+          title={`Delete the schedule ${deleting.name}?`}
+          confirm="Delete"
+          isDestructive
+          onConfirm={() => api().deleteSchedule(deleting.name).then(load.reload)}
+          onClose={() => setDeleting(undefined)}
+        >
+          <p>
+            It will start no more runs in {projectsInWords(deleting.projects)}. Its past runs stay, and a firing that is
+            under way goes on.
+          </p>
+        </Dialog>
+      )}
+    </Page>
+  );
+}
+
+function ScheduleTable(props: { schedules: Schedule[]; onDelete(schedule: Schedule): void }): JSX.Element {
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Schedule</th>
+          <th>When</th>
+          <th>What</th>
+          <th>Next</th>
+          <th>
+            <span class="unseen">Actions</span>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {props.schedules.map((schedule) => {
+          const { name, cron, time_zone, projects, input, next_fire_times, last_fired_at, running } = schedule;
+          return (
+            <tr key={name}>
+              <th scope="row">
+                <a href={linkTo.schedule(name)}>{name}</a> {running && <span class="badge info">Running</span>}
+              </th>
+              <td>
+                {cronInWords(cron) ?? cron} <small>{time_zone}</small>
+              </td>
+              <td>
+                {input.dry_run ? "Dry run" : "Compaction"}, tier {input.tier} <small>{projectsInWords(projects)}</small>
+              </td>
+              <td data-label="Next">
+                {next_fire_times[0] ? moment(next_fire_times[0]) : "Paused"}{" "}
+                <small>{last_fired_at ? `last fired ${moment(last_fired_at)}` : "has not fired yet"}</small>
+              </td>
+              <td class="numeric">
+                <button
+                  type="button"
+                  class="small"
+                  aria-label={`Delete ${name}`}
+                  onClick={() => props.onDelete(schedule)}
+                >
+                  Delete…
+                </button>
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

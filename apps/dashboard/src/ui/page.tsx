@@ -1,0 +1,51 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+interface PageProps {
+  title: string;
+  /** The pages above this one, outermost first. */
+  trail?: { label: string; href: string }[];
+  badge?: ComponentChildren;
+  lead?: ComponentChildren;
+  actions?: ComponentChildren;
+  isNarrow?: boolean;
+  children: ComponentChildren;
+}
+
+export function Page({ title, trail, badge, lead, actions, isNarrow, children }: PageProps): JSX.Element {
+  const page = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    document.title = `${title} · compactor`;
+  }, [title]);
+  // No document loads between views, so nothing else tells a screen reader or the keyboard that this is a new one.
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    const [heading, field] = ["h1", "[autofocus]"].map((part) => page.current?.querySelector<HTMLElement>(part));
+    (field ?? heading)?.focus({ preventScroll: true });
+  }, []);
+
+  return (
+    <div class={isNarrow ? "page narrow" : "page"} ref={page}>
+      <header class="page-header">
+        {trail && (
+          <nav class="trail" aria-label="Breadcrumb">
+            {trail.map(({ label, href }) => (
+              <a key={href} href={href} dir="auto">
+                {label}
+              </a>
+            ))}
+          </nav>
+        )}
+        <div class="page-title">
+          <h1 tabIndex={-1} dir="auto">
+            {title}
+          </h1>
+          {badge}
+          {actions && <div class="actions">{actions}</div>}
+        </div>
+        {lead && <p class="muted">{lead}</p>}
+      </header>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import type { JSX, TargetedMouseEvent } from "preact";
+import { linkTo } from "../routes.ts";
+
+/** Cursors only lead on, so the way back is remembered: by a page's address, that of the page before it. */
+const pageBefore = new Map<string, string>();
+
+/** The cursor of the present page is `after` in the address. */
+export function Pager({ after, next }: { after?: string; next: string | null }): JSX.Element | null {
+  if (!after && !next) return null;
+  const [here, onward] = [linkTo.here({}), next && linkTo.here({ after: next })];
+  const back = pageBefore.get(here);
+
+  function showTop({ currentTarget }: TargetedMouseEvent<HTMLElement>): void {
+    const list = currentTarget.closest(".stack");
+    if (list && list.getBoundingClientRect().top < 0) list.scrollIntoView();
+  }
+  function leadOn(event: TargetedMouseEvent<HTMLElement>): void {
+    if (onward && onward !== here) pageBefore.set(onward, here);
+    showTop(event);
+  }
+
+  return (
+    <nav class="pager" aria-label="Pages">
+      {after && (
+        <a class="button" href={back ?? linkTo.here({ after: undefined })} onClick={showTop}>
+          {back ? "Previous" : "First page"}
+        </a>
+      )}
+      {onward && (
+        <a class="button" href={onward} onClick={leadOn}>
+          Next
+        </a>
+      )}
+    </nav>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Load } from "../api/use-load.ts";
+import { ErrorNotice } from "./notice.tsx";
+
+export function Loading({ what }: { what: string }): JSX.Element {
+  return (
+    <p class="loading" role="status">
+      Loading {what}…
+    </p>
+  );
+}
+
+interface EmptyProps {
+  title: string;
+  action?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Empty({ title, action, children }: EmptyProps): JSX.Element {
+  return (
+    <div class="empty">
+      <h2>{title}</h2>
+      {children && <p class="muted">{children}</p>}
+      {action}
+    </div>
+  );
+}
+
+interface LoadedProps<Data> {
+  load: Load<Data>;
+  what: string;
+  children(data: Data): ComponentChildren;
+}
+
+/** Shows the data once it is there, and until then the wait or the error. */
+export function Loaded<Data>({ load, what, children }: LoadedProps<Data>): JSX.Element {
+  if (load.error) return <ErrorNotice error={load.error} onRetry={load.reload} />;
+  if (load.data === undefined) return <Loading what={what} />;
+  return (
+    <div class="stack" aria-busy={load.isLoading}>
+      {children(load.data)}
+    </div>
+  );
+}
