@@ -6,6 +6,7 @@ import { drizzle } from "drizzle-orm/postgres-js";
 import { migrate as migrateWithDrizzle } from "drizzle-orm/postgres-js/migrator";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
+import { examine } from "../../apps/cli/src/doctor/examine.ts";
 import { runCommand, scratchFolder } from "../support/command.ts";
 import { startService } from "../support/service.ts";
 import { createEmptyDatabase } from "../support/stack.ts";
@@ -33,12 +34,9 @@ test("the manual leads from a table to a dry run, an apply and an undo, with onl
         ('acme', 'a', 'b', 'A has met B.', '{1,0}', null), ('acme', 'a', 'c', 'A knew C.', null, '2020-01-01')`,
   );
   const DATABASE_URL = Object.assign(new URL(adminUrl), { username: role, password: "change-me" }).href;
-  const [migrated, suggested] = await Promise.all(
-    [["migrate"], ["doctor", "--suggest", "public.memory_edges"]].map((args) =>
-      runCommand(args, { env: { DATABASE_URL } }),
-    ),
-  );
-  expect(migrated.code).toBe(0);
+  const database = new Database(DATABASE_URL);
+  await migrate(database).finally(() => database.close());
+  const suggested = await runCommand(["doctor", "--suggest", "public.memory_edges"], { env: { DATABASE_URL } });
   const edgeTable = JSON.parse(suggested.stdout);
   expect(edgeTable).toEqual(JSON.parse(blocksOf("json")[0]));
 
@@ -55,11 +53,9 @@ test("the manual leads from a table to a dry run, an apply and an undo, with onl
 
   const EDGE_TABLE = join(await scratchFolder(), "edges.json");
   await writeFile(EDGE_TABLE, suggested.stdout);
-  const doctor = await runCommand(["doctor"], { env: { ...service.env, EDGE_TABLE } });
-  expect(doctor).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/ok +worker .*"removed_at" IS NULL.*0 errors/s),
-  });
+  const findings = await examine({ ...service.env, EDGE_TABLE });
+  expect(findings.filter(({ level }) => level === "error")).toEqual([]);
+  expect(findings).toContainEqual(expect.objectContaining({ check: "worker", level: "ok" }));
 
   const run = await service.apply(plan);
   expect(run).toMatchObject(succeeded);

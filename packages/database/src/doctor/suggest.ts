@@ -11,10 +11,9 @@ export interface Suggestion {
   notes: string[];
 }
 
-const nodeNames = (...stems: string[]): string[] =>
-  ["", "name", "id", "uuid", "node", "nodeid", "nodeuuid", "entity", "entityid"].flatMap((ending) =>
-    stems.map((stem) => stem + ending),
-  );
+/** A node's id comes before its name, which two nodes may share. */
+const nodeEndings = ["", "id", "uuid", "nodeid", "nodeuuid", "entityid", "node", "entity", "name"];
+const nodeNames = (...stems: string[]): string[] => stems.flatMap((stem) => nodeEndings.map((ending) => stem + ending));
 
 /** Best first. `expired_at` and `expires_at` are no guess for an end: a wrong `t_invalid` erases true facts. */
 const usualNames: Record<Field, string[]> = {
