@@ -10,8 +10,12 @@ const MOST_EDITS = 400;
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
-/** Spaces are left out: matching them would break up the marks. */
-const wordsOf = (text: string): Intl.SegmentData[] => [...segmenter.segment(text)].filter((w) => w.segment.trim());
+/** Spaces are left out, as matching them would break up the marks. The segmenter is quadratic, so it gets pieces. */
+function wordsOf(text: string): { segment: string; index: number }[] {
+  return [...text.matchAll(/\S{1,500}/gu)].flatMap((piece) =>
+    [...segmenter.segment(piece[0])].map(({ segment, index }) => ({ segment, index: piece.index + index })),
+  );
+}
 
 /** Cuts `text` into spans, of which those that `other` lacks differ. Joined, they are `text` exactly. */
 export function compareWords(text: string, other: string): Span[] {

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, chromium, type Locator } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+
+const { CHROMIUM_PATH, PATH = "", REQUIRE_BROWSER } = process.env;
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const MISSING = "No Chromium was found. Put it on the PATH, or name it in CHROMIUM_PATH.";
+
+const executablePath =
+  CHROMIUM_PATH || NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+
+/** With REQUIRE_BROWSER=1 nothing is skipped, and `launchChromium` fails. */
+export const skipsBrowser = !executablePath && REQUIRE_BROWSER !== "1";
+if (skipsBrowser) process.stderr.write(`The browser tests are skipped. ${MISSING}\n`);
+
+export function launchChromium() {
+  if (!executablePath) throw new Error(MISSING);
+  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--no-first-run", ...quiet] });
+}
+
+/**
+ * A fresh tab on `url`. The test fails on any script error, console error, breach of the content security policy or
+ * request to another origin. Chromium logs every refused request as an error, so a test names those it `expects`.
+ */
+export async function openTab(
+  browser: Browser,
+  url: string,
+  { expects = [] as (number | string)[], width = 1200 } = {},
+) {
+  const context = await browser.newContext({ viewport: { width, height: 900 }, reducedMotion: "reduce" });
+  const page = await context.newPage();
+  const faults: string[] = [];
+  const isExpected = (text: string) => expects.some((one) => new RegExp(`^Failed to load .*\\b${one}\\b`).test(text));
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("console", (line) => line.type() === "error" && !isExpected(line.text()) && faults.push(line.text()));
+  page.on("request", (sent) => new URL(sent.url()).origin !== new URL(url).origin && faults.push(sent.url()));
+  await page.addInitScript(`addEventListener("securitypolicyviolation", (e) => console.error(e.violatedDirective))`);
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+
+  const dialog = page.getByRole("dialog");
+  return {
+    page,
+    dialog,
+    press: (name: string | RegExp) => page.getByRole("button", { name, exact: true }).click(),
+    follow: (name: string | RegExp) => page.getByRole("link", { name, exact: true }).click(),
+    confirm: (name: string) => dialog.getByRole("button", { name, exact: true }).click(),
+    /** Waits until the text is there. */
+    shows: (text: string | RegExp, within: Locator = page.locator("main")) =>
+      expect.poll(() => within.innerText().then((all) => all.replace(/\s+/g, " "))).toMatch(text),
+  };
+}
