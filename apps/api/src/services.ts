@@ -1,4 +1,5 @@
 import {
+  builtInTable,
   Database,
   type EdgeTable,
   openEdgeTable,
@@ -46,6 +47,12 @@ export class Services implements RunContext {
         throw error;
       });
     return this.opened;
+  }
+
+  /** A user's table may have been made anew since it was opened, and a run must name it as it is now. */
+  currentTable(): Promise<EdgeTable> {
+    if (this.description !== builtInTable) this.opened = undefined;
+    return this.table();
   }
 
   async transaction<Result>(work: (tx: Tx, table: EdgeTable) => Promise<Result>): Promise<Result> {

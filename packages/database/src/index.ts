@@ -32,5 +32,6 @@ export * from "./scan-pieces.ts";
 export * from "./scope.ts";
 export { builtInTable, parseTableDescription, type TableDescription } from "./table/description.ts";
 export { type EdgeTable, openEdgeTable } from "./table/edge-table.ts";
+export { isSameTable } from "./table/fingerprint.ts";
 export { inWords } from "./table/problems.ts";
 export * from "./verdicts.ts";

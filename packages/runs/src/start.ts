@@ -5,6 +5,7 @@ import {
   findRun,
   holdIfUndoable,
   insertRunIfProjectIsFree,
+  isSameTable,
   type NewRun,
   type StoredRun,
   type Tx,
@@ -86,7 +87,7 @@ async function requireUsable(
 }
 
 export function requireSameTable(run: Pick<StoredRun, "id" | "edge_table">, fingerprint: string): void {
-  if (run.edge_table === fingerprint) return;
+  if (isSameTable(run.edge_table, fingerprint)) return;
   throw new Failure(
     "table_mismatch",
     `Run ${run.id} was made for another table or description. Start the API and every worker with that same EDGE_TABLE.`,

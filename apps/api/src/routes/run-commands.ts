@@ -36,7 +36,7 @@ export function runCommandRoutes(api: Api, services: Services): void {
     reply: FastifyReply,
     start: (requester: Requester) => Promise<ObservedRun>,
   ): Promise<Run> {
-    const { fingerprint } = await services.table();
+    const { fingerprint } = await services.currentTable();
     const idempotencyKey = headers["idempotency-key"]?.toString();
     const started = await start({ name: caller.name, idempotencyKey, edgeTable: fingerprint });
     const { id, kind, project, requested_by } = started;

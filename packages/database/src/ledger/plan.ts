@@ -4,6 +4,7 @@ import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { query, type Tx, write } from "../connection.ts";
 import { changes, keptPairs } from "../schema.ts";
 import type { Range, Scope } from "../scope.ts";
+import { isOnTable } from "../table/fingerprint.ts";
 import { hashOfContent, Row } from "../table/row.ts";
 import { integerArray, list, records, textArray, timestamp, toInstant } from "../values.ts";
 import { insertPairs, lastSeq, type Pair, pairColumns } from "./pair.ts";
@@ -115,7 +116,7 @@ export async function planPurge(tx: Tx, scope: Scope): Promise<number> {
 
 /** The numbers of a project's runs on one table, as an array. */
 export const runsOn = (fingerprint: string, project: string, since = 0): SQL =>
-  sql`array(select number from compactor.runs where project = ${project} and edge_table = ${fingerprint} and number >= ${since})`;
+  sql`array(select number from compactor.runs where project = ${project} and ${isOnTable(sql`edge_table`, fingerprint)} and number >= ${since})`;
 
 async function planErasure(
   tx: Tx,

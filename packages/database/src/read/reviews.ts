@@ -3,6 +3,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { query, type Tx } from "../connection.ts";
 import { decisions, keptPairs, reviews, runs } from "../schema.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
+import { isOnTable } from "../table/fingerprint.ts";
 import { Row } from "../table/row.ts";
 import { summaryJson } from "./edge-json.ts";
 import { showsContent } from "./ledger.ts";
@@ -17,7 +18,7 @@ export async function listOpenReviews(
 ): Promise<Slice<Review>> {
   const e = Row.of(table, "e");
   // An id that was found in another table need not even have this one's type.
-  const ownId = (id: SQL): SQL => sql`case when run.edge_table = ${table.fingerprint} then ${id} end`;
+  const ownId = (id: SQL): SQL => sql`case when ${isOnTable(sql`run.edge_table`, table.fingerprint)} then ${id} end`;
   const asFound = (id: SQL, hash: SQL): SQL => sql`lateral (
     select ${summaryJson(e)} as edge from ${table.sql} e
     where ${e.inProject(project)} and ${e.hasId(ownId(id))} and ${e.isLive} and ${e.hash} = ${hash} limit 1)`;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { InvalidInput, OrNull, parseStrictly, Text } from "@compactor/contract";
 import { invalidSetting } from "@compactor/runtime";
 import Type, { type Static } from "typebox";
@@ -55,11 +54,4 @@ export function parseTableDescription(json: unknown): TableDescription {
   } catch (error) {
     throw error instanceof InvalidInput ? invalidSetting("EDGE_TABLE", `is wrong: ${error.message}`) : error;
   }
-}
-
-/** Equal for two descriptions exactly when a plan made under one means the same under the other. */
-export function fingerprintOf(table: string, { columns, match_also = [] }: TableDescription): string {
-  const mapped = fields.flatMap((field) => (columns[field] ? [`${field}=${columns[field]}`] : []));
-  const meaning = JSON.stringify([table, mapped.sort(), match_also.toSorted()]);
-  return createHash("sha256").update(meaning).digest("hex").slice(0, 32);
 }

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type SQL, sql } from "drizzle-orm";
 import type { Tx } from "../connection.ts";
-import { builtInTable, fingerprintOf, type TableDescription } from "./description.ts";
+import { builtInTable, type TableDescription } from "./description.ts";
+import { readFingerprint } from "./fingerprint.ts";
 import { type Mapping, mapColumns } from "./mapping.ts";
 import type { Problem } from "./problems.ts";
 import { readShape, type Shape } from "./shape.ts";
@@ -29,8 +30,7 @@ export async function openEdgeTable(tx: Tx, description: TableDescription): Prom
     ...shape,
     ...mapping,
     sql: sql.raw(shape.name),
-    // A name can pass to another table, and a view can be pointed at one.
-    fingerprint: fingerprintOf(isBuiltIn ? shape.name : `${shape.name} ${shape.storage.oid}`, description),
+    fingerprint: await readFingerprint(tx, shape, description),
     isBuiltIn,
     hasUniqueIds: hasUniqueIds(shape, mapping),
     allowsCascade,
