@@ -185,6 +185,19 @@ test("a person's decision outranks Claude and the number test, but never shorten
   expect(claude.requests).toHaveLength(1);
 });
 
+test("takes a pair out of the review queue once a later run finds it distinct", async () => {
+  const project = await load(rewordedPairs(1));
+  for (const [verdict, waiting] of [
+    ["unsure", 1],
+    ["distinct", 0],
+  ]) {
+    await sql`truncate compactor.verdicts`;
+    claude.judge = () => verdict;
+    await compact({ project, tier: 2 });
+    expect(await sql`select from compactor.reviews where project = ${project}`).toHaveLength(waiting);
+  }
+});
+
 test("makes one edge of 2,000 rewordings in one run, within 250 requests", async () => {
   const project = await load(alike(2000));
   await compact({ project, tier: 2 });

@@ -109,4 +109,7 @@ export async function recordKeptPairs(
       and (reason in ('conflict', 'unsure') or stage = 'exact' and reason = 'would_shorten')
     on conflict (project, pair) do update set keep_id = excluded.keep_id, keep_hash = excluded.keep_hash,
       drop_id = excluded.drop_id, drop_hash = excluded.drop_hash, run = excluded.run, seq = excluded.seq`);
+  // Another model, or other dates, may have settled what an earlier run left open.
+  await tx.execute(sql`delete from ${reviews} where project = ${project} and pair in (
+    select ${pairKey(sql`survivor_id`, sql`edge_id`)} from ${keptPairs} where run = ${run} and reason = 'distinct')`);
 }
