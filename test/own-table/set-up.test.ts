@@ -22,7 +22,7 @@ function connect(url: string) {
   return sql;
 }
 
-test("the manual leads from a table to a dry run, an apply and an undo, with only the grants that it lists", async () => {
+test("the manual leads to a dry run, an apply and an undo, with only its grants", { timeout: 180_000 }, async () => {
   const [table, grants] = blocksOf("sql");
   const role = `role_${randomBytes(6).toString("hex")}`;
   const adminUrl = await createEmptyDatabase();

@@ -4,7 +4,8 @@ import { createTemporalClient, type TemporalSettings } from "@compactor/runtime"
 import { type Client, isGrpcServiceError } from "@temporalio/client";
 
 const DEADLINE_MS = 5000;
-const NOT_FOUND = 5;
+/** gRPC's status codes. */
+const [DEADLINE_EXCEEDED, NOT_FOUND] = [4, 5];
 /** A worker's poll lasts a minute. Temporal goes on listing one that has stopped for five. */
 const POLL_SECONDS = 90;
 
@@ -25,12 +26,16 @@ export async function checkTemporal(settings: TemporalSettings): Promise<Finding
       const fix = "correct TEMPORAL_NAMESPACE, or create it with `temporal operator namespace create`";
       return [finding.error("temporal", { what: `Temporal at ${address} has no namespace ${namespace}`, fix })];
     }
-    const reason = (isGrpcServiceError(cause) ? cause.details : (cause as Error).message).split(/\.\s/)[0];
     const fix = "check that it runs, and TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the TLS settings";
-    return [finding.error("temporal", { what: `Temporal at ${address} cannot be used: ${reason}`, fix })];
+    return [finding.error("temporal", { what: `Temporal at ${address} cannot be used: ${reasonOf(cause)}`, fix })];
   } finally {
     await client.connection.close();
   }
+}
+
+function reasonOf(cause: unknown): string {
+  if (!isGrpcServiceError(cause)) return (cause as Error).message;
+  return cause.code === DEADLINE_EXCEEDED ? "it does not answer" : cause.details;
 }
 
 async function countWorkers({ workflowService }: Client, namespace: string): Promise<number> {
