@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { packageFile } from "@compactor/runtime";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import { postgresBinDir, temporalExecutable } from "./stack.ts";
 
 export interface CommandOptions {
@@ -40,7 +41,7 @@ export function startCommand(args: string[], { env, cwd, stdin }: CommandOptions
     /** Resolves to the match, once either stream has one. */
     async printed(pattern: RegExp) {
       const match = () => pattern.exec(output.stdout + output.stderr);
-      await vi.waitUntil(() => match() || hasEnded, 60_000);
+      while (!match() && !hasEnded) await sleep(50);
       return match() ?? Promise.reject(new Error(`It ended without printing ${pattern}:\n${output.stderr}`));
     },
     signal(name: NodeJS.Signals) {
