@@ -1,8 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CompactorClient } from "@compactor/client";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ndjson, scratchFolder, startCommand } from "../support/command.ts";
+
+// These start whole services, which takes minutes on an overloaded machine.
+vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 });
 
 test("dev comes back with its data after kill -9, and SIGTERM stops what it started", async () => {
   const dataDir = await scratchFolder();

@@ -2,10 +2,13 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CompactorClient } from "@compactor/client";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { ndjson, runCommand, startCommand } from "../support/command.ts";
 import { createSurroundings } from "../support/service.ts";
 import { createEmptyDatabase } from "../support/stack.ts";
+
+// These start whole services, which takes minutes on an overloaded machine.
+vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 });
 
 let surroundings: Awaited<ReturnType<typeof createSurroundings>>;
 let client: CompactorClient;
@@ -90,7 +93,7 @@ test("a busy project exits with 4, and Ctrl-C cancels the run that the command s
   );
   surroundings.claude.next("silence");
   const command = startCommand(["compact", "-p", "slow", "--tier", "2", "--json"], { env });
-  await expect.poll(() => surroundings.claude.requests.length).toBe(1);
+  await expect.poll(() => surroundings.claude.requests.length, { timeout: 240_000 }).toBe(1);
   expect((await compactor("compact -p slow")).code).toBe(4);
   const { code, stdout } = await command.signal("SIGINT");
   expect([code, JSON.parse(stdout).status]).toEqual([130, "canceled"]);

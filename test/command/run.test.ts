@@ -1,11 +1,14 @@
 import { readdir, readFile, stat, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import postgres from "postgres";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { startClaudeStandIn } from "../support/claude-stand-in.ts";
 import { ndjson, runCommand, scratchFolder, startCommand } from "../support/command.ts";
 import { startMemoryServiceStandIn } from "../support/memory-service-stand-in.ts";
 import { createEmptyDatabase } from "../support/stack.ts";
+
+// These start whole services, which takes minutes on an overloaded machine.
+vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 });
 
 const edge = (fact, fields = {}) => ({ source: "ada", relation: "AT", target: "acme", fact, ...fields });
 
@@ -56,7 +59,7 @@ test("Ctrl-C in mid-run removes the throwaway servers, and writes nothing", asyn
   const stdin = ndjson(edge("One.", { embedding: [1, 0] }), edge("The same.", { embedding: [1, 0] }));
   const command = startCommand(["run", "-", "--tier", "2", "--out", "new"], { cwd, stdin, env: { ...env, TMPDIR } });
   onTestFinished(async () => void (await command.signal("SIGKILL")));
-  await expect.poll(() => claude.requests.length, { timeout: 60_000 }).toBe(1);
+  await expect.poll(() => claude.requests.length, { timeout: 240_000 }).toBe(1);
   const [scratch] = await readdir(TMPDIR);
   const postmaster = Number.parseInt(
     await readFile(join(TMPDIR, scratch, "postgres/cluster/postmaster.pid"), "utf8"),

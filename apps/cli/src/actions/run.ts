@@ -12,7 +12,6 @@ import { type Group, isTaken, projectOf, readOptionsOf, type Split, splitByGroup
 import { type Input, openInput, withReadProgress } from "../files/input.ts";
 import { checkOutput, writeWhole } from "../files/output.ts";
 import { withScratch } from "../files/scratch.ts";
-import { withThrowawayService } from "../local/throwaway.ts";
 import { compactionInput } from "../remote/compaction-input.ts";
 import { follow } from "../remote/follow.ts";
 import { importGroup } from "../remote/import-group.ts";
@@ -48,6 +47,8 @@ export async function run(path: string, flags: RunFlags, context: Context): Prom
     const split = await withReadProgress(source, (bytes) =>
       splitByGroup(bytes, flags, files, (row) => ({ ...row.edge, id: idOf(row) })),
     );
+    // Loaded only now, so that a bad file is refused without waiting for the whole service.
+    const { withThrowawayService } = await import("../local/throwaway.ts");
     const results = await withThrowawayService(servers, context, (client, signal) =>
       compactEach(client, split, flags, signal),
     );

@@ -11,17 +11,17 @@ import { tell } from "../terminal/text.ts";
 type RunFlags = RemoteFlags & OutputFlags & { wait: boolean };
 
 /** Whoever presses Ctrl-C on a run that is removing edges wants it to stop, not to go on unseen. */
-async function followOrCancel(client: CompactorClient, run: Run, interrupted: AbortSignal): Promise<Run> {
-  try {
-    return await follow(client, run, interrupted);
-  } catch (error) {
-    if (!interrupted.aborted) {
-      tell(`Run ${run.id} may still be under way. Look with: compactor status ${run.id}`);
+function followOrCancel(client: CompactorClient, run: Run, interrupted: AbortSignal): Promise<Run> {
+  return follow(client, run, interrupted)
+    .catch(async (error) => {
+      if (!interrupted.aborted) throw error;
+      tell(`Cancelling run ${run.id}. Press Ctrl-C again to leave without waiting for it.`);
+      return follow(client, await client.cancel(run.id));
+    })
+    .catch((error) => {
+      tell(`Lost sight of the run, which may still be under way. Look with: compactor status ${run.id}`);
       throw error;
-    }
-    tell(`Cancelling run ${run.id}. Press Ctrl-C again to leave without waiting for it.`);
-    return follow(client, await client.cancel(run.id));
-  }
+    });
 }
 
 /** Starting is never interrupted: a run whose id we did not learn could not be cancelled. */
