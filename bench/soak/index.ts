@@ -36,7 +36,7 @@ const tally = (names: string[]): string =>
     .join(", ");
 
 async function waitUntil(what: string, check: () => unknown): Promise<void> {
-  for (const deadline = Date.now() + PATIENCE_MS; !(await check()); await sleep(200)) {
+  for (const deadline = Date.now() + PATIENCE_MS; !(await check()); await sleep(500)) {
     assert.ok(Date.now() < deadline, `Gave up waiting until ${what}.`);
   }
 }
@@ -70,6 +70,18 @@ async function timeTakeover(): Promise<number> {
   return seconds;
 }
 
+const overdueRuns = () => sql`select id, kind, status, workflow_id from compactor.runs
+  where finished_at is null and created_at < now() - interval '3 minutes'`;
+
+async function explainOverdueRuns(): Promise<void> {
+  for (const run of await overdueRuns()) {
+    const { status, raw } = await temporal.workflow.getHandle(run.workflow_id).describe();
+    console.error(
+      JSON.stringify({ run, workflow: status.name, task: raw.pendingWorkflowTask, stages: raw.pendingActivities }),
+    );
+  }
+}
+
 async function killAtRandom(kills: Kind[]): Promise<void> {
   const random = randomStream("kills");
   const kinds = Object.entries(odds).flatMap(([kind, share]) => Array<Kind>(share).fill(kind as Kind));
@@ -78,6 +90,8 @@ async function killAtRandom(kills: Kind[]): Promise<void> {
     const kind = pick(random, kinds);
     const isTarget = (part: Part): boolean => part.kind === kind && part.isUp;
     await waitUntil(`a ${kind} is up`, () => fleet.parts.some(isTarget));
+    // On a slow machine, kills could come faster than a stage can finish. A run that is stuck even so is a fault.
+    await waitUntil("the oldest runs end", async () => (await persistently(overdueRuns)).length === 0);
     await sleep(500 + random() * 4000);
     const part = pick(random, fleet.parts.filter(isTarget));
     part.isUp = false;
@@ -142,6 +156,7 @@ try {
   console.log("Every check held.");
 } catch (error) {
   console.error(error);
+  await explainOverdueRuns().catch(console.error);
   process.exitCode = 1;
 }
 await fleet.stop();
