@@ -151,6 +151,20 @@ describe.skipIf(skipsBrowser)("the dashboard", () => {
     await shows("Apply 58 changes");
   });
 
+  test("offers the plan of a run that was too large, until its undo window closes", async () => {
+    const project = newProject();
+    await insertEdges(service.sql, project, [{ id: "a" }, { id: "b" }, { id: "c" }]);
+    const run = await api.client.compact({ project, max_changes: 1 });
+    const { page, shows } = await open(`/runs/${run.id}`);
+    await shows(/Failed .* nothing was changed.* Apply 2 changes/);
+
+    await service.sql`update compactor.runs set undoable_until = now() where id = ${run.id}`;
+    await expect.poll(async () => (await api.client.run(run.id)).undoable_until).not.toBe(run.undoable_until);
+    await page.reload();
+    await shows(/The time to apply or undo this run ended .* Its text is no longer kept/);
+    expect(await page.getByRole("button").count()).toBe(0);
+  });
+
   test("estimates tier 2 without asking Claude, and follows and cancels a run that asks", async () => {
     const project = newProject();
     await insertEdges(service.sql, project, alike(0, { a: "Bo owns a cat." }, { b: "Bo has a cat." }));
@@ -170,7 +184,7 @@ describe.skipIf(skipsBrowser)("the dashboard", () => {
     await press("Start a dry run…");
     await dialog.getByLabel("Tier 2").check();
     await confirm("Start");
-    await shows("Find and verify rewordings", page.locator("[aria-current=step]"));
+    await shows("Find similar pairs", page.locator("[aria-current=step]"));
     await press("Cancel run");
     await confirm("Cancel run");
     await shows("The run was cancelled, and changed nothing.");

@@ -1,6 +1,6 @@
 import type { ImportResult } from "@compactor/client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/session.ts";
 import { useAction } from "../api/use-action.ts";
 import { ProjectField } from "../projects/project-field.tsx";
@@ -26,7 +26,13 @@ export function ImportPage({ initialProject = "" }: { initialProject?: string })
   const [answers, setAnswers] = useState<ImportOptions>({});
   const [existing, setExisting] = useState<{ project: string; live: number; isConfirmed?: true }>();
   const [imported, setImported] = useState<{ project: string; result: ImportResult }>();
+  const [tried, setTried] = useState<File>();
   const { isBusy, error, perform } = useAction();
+
+  const outcome = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (error || imported) outcome.current?.scrollIntoView({ block: "nearest" });
+  }, [error, imported]);
 
   async function upload(options: ImportOptions): Promise<void> {
     if (!file) return;
@@ -37,6 +43,7 @@ export function ImportPage({ initialProject = "" }: { initialProject?: string })
   function begin(options: ImportOptions): Promise<void> {
     return perform(async () => {
       setImported(undefined);
+      setTried(file);
       setAnswers(options);
       const isConfirmed = existing?.project === project && existing.isConfirmed;
       if (isConfirmed || !(await hasEdges(project))) return upload(options);
@@ -49,7 +56,17 @@ export function ImportPage({ initialProject = "" }: { initialProject?: string })
       <Form class="card" onSubmit={() => begin({})}>
         <Field label="File" hint={FORMATS}>
           {(control) => (
-            <input {...control} type="file" required onChange={(e) => setFile(e.currentTarget.files?.[0])} />
+            <input
+              {...control}
+              type="file"
+              required
+              // Else choosing a file again, once it is mended, would count as no change.
+              onClick={({ currentTarget }) => {
+                currentTarget.value = "";
+                setFile(undefined);
+              }}
+              onChange={({ currentTarget }) => setFile(currentTarget.files?.[0])}
+            />
           )}
         </Field>
         <ProjectField
@@ -69,8 +86,10 @@ export function ImportPage({ initialProject = "" }: { initialProject?: string })
           </button>
         </div>
       </Form>
-      <Refusal error={error} onRetry={(more) => project && begin({ ...answers, ...more })} />
-      {imported && <Imported {...imported} />}
+      <div class="stack" ref={outcome}>
+        {file === tried && <Refusal error={error} onRetry={(more) => project && begin({ ...answers, ...more })} />}
+        {imported && <Imported {...imported} />}
+      </div>
       {existing && !existing.isConfirmed && (
         <Dialog
           title="Import into a project that exists?"

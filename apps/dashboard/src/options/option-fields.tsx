@@ -34,7 +34,7 @@ export function OptionFields({ draft, onChange }: OptionFieldsProps): JSX.Elemen
           hint={
             isEstimate
               ? "Claude is asked nothing. You see what a full run would need."
-              : "Unless this is ticked, a dry run also sends facts to Claude, and is billed."
+              : "Without this, facts are sent to Claude and billed, even in a dry run."
           }
           value={isEstimate}
           onValue={(isOn) => onChange({ ...draft, max_llm_calls: String(isOn ? 0 : DEFAULTS.max_llm_calls) })}

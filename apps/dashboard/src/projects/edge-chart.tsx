@@ -6,6 +6,9 @@ import { count, moment, number } from "../ui/format.ts";
 import { historyOf, type Point } from "./history.ts";
 
 const days = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const hours = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+
+const tickOf = (time: Date): string => (time.toDateString() === new Date().toDateString() ? hours : days).format(time);
 
 /** An even, round number at or above `value`, so that its half is whole too. */
 function roundUp(value: number): number {
@@ -48,7 +51,7 @@ export function EdgeChart({ runs, liveNow }: { runs: Run[]; liveNow?: number }):
                 {part(point.isPlan ? "planned" : "removed", point.removed)}
                 {part("stayed", point.live - point.removed)}
               </a>
-              <span class="tick">{days.format(new Date(point.run.created_at))}</span>
+              <span class="tick">{tickOf(new Date(point.run.created_at))}</span>
             </li>
           ))}
           {liveNow !== undefined && (

@@ -12,9 +12,9 @@ import { KeyButton } from "./key-button.tsx";
 import { type Choice, loadPairs, type Queue, useQueue } from "./use-queue.ts";
 
 const CHOICES: Record<Choice, { shortcut: string; label: string; effect: string }> = {
-  older: { shortcut: "O", label: "Keep only the older", effect: "The next tier 2 run merges the newer into it." },
-  both: { shortcut: "B", label: "Keep both", effect: "No run merges them while they say what they say now." },
-  newer: { shortcut: "N", label: "Keep only the newer", effect: "The next tier 2 run merges the older into it." },
+  older: { shortcut: "O", label: "Keep only the older", effect: "The newer merges into it" },
+  both: { shortcut: "B", label: "Keep both", effect: "They stay apart until one of them changes" },
+  newer: { shortcut: "N", label: "Keep only the newer", effect: "The older merges into it" },
 };
 
 const WOULD_SHORTEN =
@@ -49,8 +49,7 @@ function Reviewing({ project, first }: { project: string; first: PageOf<Review> 
     <>
       <div class="actions">
         <p role="status">
-          <strong>{pair ? `Pair ${number(place + 1)} of ${number(pairs.length)}${hasMore ? "+" : ""}` : "End"}</strong>{" "}
-          {before && <span class="muted">· For the pair before, you chose “{CHOICES[before.choice].label}”.</span>}
+          <strong>{pair ? `Pair ${number(place + 1)} of ${number(pairs.length)}${hasMore ? "+" : ""}` : "End"}</strong>
         </p>
         <KeyButton shortcut="ArrowLeft" disabled={place === 0} onPress={() => queue.move(-1)}>
           Back
@@ -61,6 +60,9 @@ function Reviewing({ project, first }: { project: string; first: PageOf<Review> 
       </div>
       {pair ? <Deciding pair={pair} queue={queue} /> : <End project={project} queue={queue} />}
       <ErrorNotice error={queue.error} />
+      {before && (
+        <p class="muted">For the pair before, you chose “{CHOICES[before.choice].label}”. Go back to change that.</p>
+      )}
     </>
   );
 }
@@ -76,6 +78,7 @@ function Deciding({ pair, queue }: { pair: Review; queue: Queue }): JSX.Element 
       <div class="verdicts">
         {(Object.keys(CHOICES) as Choice[]).map((choice) => {
           const { shortcut, label, effect } = CHOICES[choice];
+          const when = choice === "both" ? "" : ` in the next ${pair.stage === "exact" ? "" : "tier 2 "}run`;
           const isBarred = choice === "newer" && pair.reason === "would_shorten";
           return (
             <KeyButton
@@ -86,7 +89,10 @@ function Deciding({ pair, queue }: { pair: Review; queue: Queue }): JSX.Element 
               onPress={() => queue.decide(choice)}
             >
               <span>
-                {label} <small>{isBarred ? "Not possible: the older is true when the newer is not." : effect}</small>
+                {label}{" "}
+                <small>
+                  {isBarred ? "Not possible: the older is true when the newer is not." : `${effect}${when}.`}
+                </small>
               </span>
             </KeyButton>
           );

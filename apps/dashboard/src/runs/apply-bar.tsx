@@ -35,7 +35,7 @@ export function ApplyBar({ run, tally, isWhole, unticked }: ApplyBarProps): JSX.
         {leftOut > 0 ? (
           <strong>{number(leftOut)} unticked.</strong>
         ) : (
-          <span class="muted">Untick any change that you do not want.</span>
+          <span class="muted">Untick what should stay.</span>
         )}{" "}
         <span class="muted optional">The plan holds until {moment(run.undoable_until ?? run.created_at)}.</span>
       </p>

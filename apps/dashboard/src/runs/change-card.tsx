@@ -1,4 +1,4 @@
-import type { Change } from "@compactor/client";
+import type { Change, Run } from "@compactor/client";
 import type { ComponentChildren, JSX } from "preact";
 import { EdgeSide } from "../pairs/edge-side.tsx";
 import { STAGES, STATES, similarityOf, whySkipped } from "../pairs/wording.ts";
@@ -14,22 +14,17 @@ const TONES: Record<Change["state"], Tone> = {
 };
 
 interface ChangeCardProps {
+  run: Run;
   change: Change;
   unticked?: Unticked;
   action?: ComponentChildren;
 }
 
-export function ChangeCard({ change, unticked, action }: ChangeCardProps): JSX.Element {
+export function ChangeCard({ run, change, unticked, action }: ChangeCardProps): JSX.Element {
   const { stage, state, edge_id, edge, survivor_id, survivor, similarity } = change;
   const isUnticked = unticked?.stages.has(edge_id) ?? false;
   const isDropped = !isUnticked && (state === "planned" || state === "applied");
-  const label = isDropped
-    ? survivor_id === null
-      ? "Erased"
-      : "Dropped"
-    : state === "undone"
-      ? "Restored"
-      : "Left as is";
+  const label = labelOf(change, isDropped);
   const heading = <h3>{STAGES[stage]}</h3>;
   return (
     <article class="pair" aria-label={`Change of ${edge_id}`}>
@@ -59,7 +54,7 @@ export function ChangeCard({ change, unticked, action }: ChangeCardProps): JSX.E
           <EdgeSide label="Kept" fate={isDropped ? "kept" : "open"} id={survivor_id} edge={survivor} other={edge} />
         )}
       </div>
-      <Reason change={change} />
+      <Reason run={run} change={change} />
     </article>
   );
 }
@@ -69,14 +64,25 @@ function whyErased({ stage, edge }: Change): string {
   return `It stopped being true ${edge?.t_invalid ? `on ${day(edge.t_invalid)}` : "long ago"}.`;
 }
 
-function Reason({ change: { stage, state, reason } }: { change: Change }): JSX.Element | null {
+function labelOf({ state, survivor_id }: Change, isDropped: boolean): string {
+  if (!isDropped) return state === "undone" ? "Restored" : "Left as is";
+  if (state === "planned") return survivor_id === null ? "To be erased" : "To be dropped";
+  return survivor_id === null ? "Erased" : "Dropped";
+}
+
+function Reason({ run, change }: { run: Run; change: Change }): JSX.Element | null {
+  const { stage, state, reason, similarity } = change;
   if (state === "skipped") return <footer>{whySkipped(reason)}</footer>;
   if (stage !== "semantic") return null;
-  if (reason === null)
-    return <footer>Decided in review, or by an earlier verdict whose reason is no longer kept.</footer>;
-  return (
-    <footer>
-      <strong>Claude:</strong> <bdi>{reason}</bdi>
-    </footer>
-  );
+  if (reason !== null) {
+    return (
+      <footer>
+        <strong>Claude:</strong> <bdi>{reason}</bdi>
+      </footer>
+    );
+  }
+  if (similarity !== null) return <footer>Confirmed by Claude, whose reason is no longer kept.</footer>;
+  // A decided merge has no similarity; but without a threshold, nor need any other.
+  const doubt = run.input.similarity_threshold === null ? ", or by Claude, whose reason is no longer kept" : "";
+  return <footer>Decided in review{doubt}.</footer>;
 }

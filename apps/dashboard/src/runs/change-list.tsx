@@ -43,6 +43,7 @@ export function ChangeList({ run, query, tabs, unticked, undoOf }: ChangeListPro
             {items.map((change) => (
               <ChangeCard
                 key={change.edge_id}
+                run={run}
                 change={change}
                 unticked={change.state === "planned" ? unticked : undefined}
                 action={change.state === "applied" && undoOf?.(change)}

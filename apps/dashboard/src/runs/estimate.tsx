@@ -7,6 +7,9 @@ type Bins = NonNullable<Run["details"]["similarity_histogram"]>;
 /** Above this many bars, their labels would run into each other. */
 const MOST_LABELS = 10;
 
+const short = new Intl.NumberFormat("en", { notation: "compact" });
+const roughly = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+
 export function Estimate({ run: { details } }: { run: Run }): JSX.Element | null {
   const { estimate, candidate_pairs, set_aside, similarity_histogram: bins = [] } = details;
   if (!estimate) return null;
@@ -19,15 +22,14 @@ export function Estimate({ run: { details } }: { run: Run }): JSX.Element | null
             "A full run would have nothing to ask Claude."
           ) : (
             <>
-              A full run would ask Claude about up to <strong>{count(estimate.pairs, "pair")}</strong> in{" "}
-              <strong>{count(estimate.requests, "request")}</strong>: about {number(estimate.input_tokens)} tokens in
-              and {number(estimate.output_tokens)} out.
+              A full run would send Claude up to <strong>{count(estimate.pairs, "pair")}</strong> in{" "}
+              <strong>{count(estimate.requests, "request")}</strong>: about {roughly.format(estimate.input_tokens)}{" "}
+              tokens in and {roughly.format(estimate.output_tokens)} out.
             </>
           )}
         </p>
         <p class="muted">
-          This run asked it nothing. It found {count(candidate_pairs, "similar pair")}, of which the rules keep{" "}
-          {number(set_aside)} apart.
+          This run sent none. Of {count(candidate_pairs, "similar pair")}, the rules keep {number(set_aside)} apart.
         </p>
       </div>
       {bins.some(({ pairs }) => pairs > 0) && <Histogram bins={bins} />}
@@ -57,5 +59,3 @@ export function Histogram({ bins }: { bins: Bins }): JSX.Element {
     </figure>
   );
 }
-
-const short = new Intl.NumberFormat("en", { notation: "compact" });

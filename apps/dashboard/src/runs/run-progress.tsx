@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { api } from "../api/session.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { number } from "../ui/format.ts";
+
 import { isDryRun } from "./outcome.ts";
 
 type Step = [label: string, ...activities: string[]];
@@ -13,7 +13,7 @@ function stepsOf(run: Run): Step[] {
     ["Find exact copies", "exactDedup"],
     ["Find facts that ended long ago", "staleGC"],
   ];
-  if (run.input.tier === 2) planning.push(["Find and verify rewordings", "semanticDedup", "scanPiece"]);
+  if (run.input.tier === 2) planning.push(["Find similar pairs, then verify them", "semanticDedup", "scanPiece"]);
   const persisting = isDryRun(run) ? "Finish the plan" : "Check and apply each change";
   return [
     ["Start on a worker", "beginRun"],
@@ -47,9 +47,7 @@ export function RunProgress({ run }: { run: Run }): JSX.Element {
             {place === reached.current && total > 0 && (
               <>
                 <progress aria-label={label} value={done} max={total} />
-                <span class="muted">
-                  {number(done)} of {number(total)}
-                </span>
+                <span class="muted">{Math.floor((100 * done) / total)}%</span>
               </>
             )}
           </li>

@@ -12,12 +12,17 @@ export function RunTotals({ run }: { run: Run }): JSX.Element | null {
     if (isOff) return "not looked for";
     return kind === "undo" ? "restored" : isDryRun(run) ? `to be ${done}` : done;
   };
+  const isUnasked = details.estimate !== undefined && tally.semantic === 0;
   const whole = kind === "compact" ? `of ${count(details.edges_scanned, "edge")}` : "in all";
   const stats: Stat[] = [
     { label: isDryRun(run) ? "Edges that would go" : `Edges ${verbOf(run)}`, value: total(tally), note: whole },
     { label: "Exact copies", value: tally.exact, note: note("merged") },
     { label: "Ended long ago", value: tally.stale, note: note("erased", input.stale_after_days === null) },
-    { label: "Rewordings", value: tally.semantic, note: note("merged", input.tier === 1) },
+    {
+      label: "Rewordings",
+      value: tally.semantic,
+      note: isUnasked ? "Claude was not asked" : note("merged", input.tier === 1),
+    },
   ];
   if (tally.purge > 0) stats.push({ label: "Purged", value: tally.purge, note: note("erased") });
   return <Stats stats={stats} />;

@@ -29,6 +29,7 @@ async function untilListed(name: string): Promise<void> {
 
 export function SaveDialog({ name, schedule, isNew, onClose }: SaveDialogProps): JSX.Element {
   const { cron, time_zone, projects, input, max_total_llm_calls } = schedule;
+  const budget = input.max_llm_calls === 0 ? 0 : max_total_llm_calls;
   const replaces = useLoad(async () => isNew && isListed(name), []);
 
   async function save(): Promise<void> {
@@ -53,9 +54,7 @@ export function SaveDialog({ name, schedule, isNew, onClose }: SaveDialogProps):
         </p>
         <ul>
           <li>merge exact copies</li>
-          {input.tier === 2 && (
-            <li>merge rewordings, with at most {count(max_total_llm_calls, "request")} to Claude</li>
-          )}
+          {input.tier === 2 && <li>merge rewordings, with at most {count(budget, "request")} to Claude</li>}
           {input.stale_after_days && <li>erase facts that ended over {count(input.stale_after_days, "day")} ago</li>}
           {input.purge_after_days && <li>erase edges that merged over {count(input.purge_after_days, "day")} ago</li>}
         </ul>

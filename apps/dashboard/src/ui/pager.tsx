@@ -11,8 +11,11 @@ export function Pager({ after, next }: { after?: string; next: string | null }):
   const back = pageBefore.get(here);
 
   function showTop({ currentTarget }: TargetedMouseEvent<HTMLElement>): void {
-    const list = currentTarget.closest(".stack");
-    if (list && list.getBoundingClientRect().top < 0) list.scrollIntoView();
+    const list = currentTarget.closest<HTMLElement>(".stack");
+    if (!list) return;
+    list.tabIndex = -1;
+    list.focus({ preventScroll: true });
+    if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
   }
   function leadOn(event: TargetedMouseEvent<HTMLElement>): void {
     if (onward && onward !== here) pageBefore.set(onward, here);
