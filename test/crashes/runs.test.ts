@@ -43,17 +43,22 @@ test.concurrent("a run that a killed API stored is started by the caller's retry
 
 test.concurrent("a terminated run counts what it applied, and the next run does the rest", async (t) => {
   const world = await createWorld(t);
-  await world.startWorkerHere();
+  const line = await world.lineTo("TEMPORAL_ADDRESS");
+  await world.startWorkerHere(line.env);
   const undisturbed = await world.undisturbed();
   const [unwatched, followed] = await times(2, () => world.park("batch"));
 
   await world.workflowOf(unwatched.run).terminate();
   await unwatched.gate.commit();
+  // Cut off from Temporal, the worker cannot learn that this run is over. Only the database can stop it.
+  line.refuse();
   await world.workflowOf(followed.run).terminate();
   const next = world.start(followed.run.project);
   // The new run is ending the old one, and waits for its batch. That batch is the last that may commit.
   await followed.gate.awaited();
   await followed.gate.commit();
+  await next;
+  line.recover();
 
   const failed = { status: "failed", error: { code: "terminated" } };
   const alone = await world.settled(unwatched.run);
@@ -62,6 +67,14 @@ test.concurrent("a terminated run counts what it applied, and the next run does 
   const rest = { exact_deduped: 0, stale_gc: 0, semantic_merged: PEOPLE };
   await world.expectSameAs({ ...undisturbed, counts: rest }, await next);
   t.expect(await world.settled(followed.run)).toMatchObject({ ...failed, counts });
+});
+
+test.concurrent("a run whose workflow Temporal has lost fails, and frees its project", async (t) => {
+  const world = await createWorld(t);
+  const lost = await world.start(newProject());
+  await world.sql`update compactor.runs set status = 'running', workflow_run_id = gen_random_uuid()`;
+  t.expect(await world.start(lost.project)).toMatchObject({ status: "queued" });
+  t.expect(await world.ended(lost)).toMatchObject({ status: "failed", error: { code: "workflow_lost" } });
 });
 
 test.concurrent("fifty simultaneous posts for one project start one run", async (t) => {

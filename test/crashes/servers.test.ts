@@ -1,7 +1,6 @@
 import { Database } from "@compactor/database";
 import postgres from "postgres";
 import { test } from "vitest";
-import { startProxy } from "../support/proxy.ts";
 import { createEmptyDatabase, postgresBinDir, temporalExecutable } from "../support/stack.ts";
 import { until } from "./gates.ts";
 import { startKillableServers } from "./servers.ts";
@@ -33,9 +32,8 @@ test.concurrent("runs outlast a kill and restart of Temporal, and of PostgreSQL"
 
 test.concurrent("runs outlast connections to PostgreSQL that go silent at a commit or within a statement", async (t) => {
   const world = await createWorld(t);
-  const line = await startProxy(world.env.DATABASE_URL);
-  t.onTestFinished(line.close);
-  await world.startWorker({ DATABASE_URL: line.address });
+  const line = await world.lineTo("DATABASE_URL");
+  await world.startWorker(line.env);
   const undisturbed = await world.undisturbed();
   const committing = await Promise.all([world.park("staleGC"), world.park("batch")]);
   const release = world.holdClaude();

@@ -1,6 +1,5 @@
 import { cancelRun } from "@compactor/runs";
 import { test } from "vitest";
-import { startProxy } from "../support/proxy.ts";
 import { type Point, until } from "./gates.ts";
 import { countRemoved } from "./memory.ts";
 import { createWorld, PEOPLE, type World } from "./world.ts";
@@ -113,9 +112,8 @@ test.concurrent("paid verdicts, a budget, a cancellation, a split scan and a bar
 
 test.concurrent("a frozen worker is replaced, and writes nothing when it wakes", async (t) => {
   const world = await createWorld(t);
-  const line = await startProxy(world.env.TEMPORAL_ADDRESS);
-  t.onTestFinished(line.close);
-  const sleeper = await world.startWorker({ TEMPORAL_ADDRESS: line.address });
+  const line = await world.lineTo("TEMPORAL_ADDRESS");
+  const sleeper = await world.startWorker(line.env);
   const undisturbed = await world.undisturbed();
   const persisting = await world.park("batch");
   const release = world.holdClaude();

@@ -6,6 +6,7 @@ import { startWorker } from "@compactor/worker";
 import { type TestContext, vi } from "vitest";
 import { message } from "../support/claude-stand-in.ts";
 import { startApiProcess, startWorkerProcess } from "../support/processes.ts";
+import { startProxy } from "../support/proxy.ts";
 import { createSurroundings, newProject } from "../support/service.ts";
 import { installGates, PATIENCE_MS, type Point, until } from "./gates.ts";
 import { countRemoved, countsFor, insertMemory, judge, readMemory } from "./memory.ts";
@@ -90,10 +91,16 @@ export async function createWorld({ expect, onTestFinished }: TestContext, overr
     startWorker: owned(startWorkerProcess),
     startApi: owned(startApiProcess),
     /** For a worker that no signal is sent to. It starts in a fraction of the time. */
-    async startWorkerHere() {
-      onTestFinished((await startWorker(settings, createLogger(settings.logLevel))).stop);
+    async startWorkerHere(variables = {}) {
+      const worker = await startWorker(readSettings({ ...env, ...variables }), createLogger(settings.logLevel));
+      onTestFinished(worker.stop);
     },
-    closeGate,
+    /** A connection that the test can cut. */
+    async lineTo(server: "DATABASE_URL" | "TEMPORAL_ADDRESS") {
+      const line = await startProxy(env[server]);
+      onTestFinished(line.close);
+      return { ...line, env: { [server]: line.address } };
+    },
     requestsOf,
     seed,
     start,
