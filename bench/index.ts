@@ -6,7 +6,7 @@ import { polling } from "./polling.ts";
 import { similarity } from "./similarity.ts";
 import { smallProject } from "./small-project.ts";
 import { type Bench, startBench } from "./stack.ts";
-import { tier1 } from "./tier-1.ts";
+import { tier1, tier1Large } from "./tier-1.ts";
 import { tier2, tier2Large, twoWorkers } from "./tier-2.ts";
 
 const parts = {
@@ -15,6 +15,7 @@ const parts = {
   "tier-2-large": tier2Large,
   "two-workers": twoWorkers,
   "tier-1": tier1,
+  "tier-1-large": tier1Large,
   import: importing,
   "small-project": smallProject,
   polling,

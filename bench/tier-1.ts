@@ -89,14 +89,19 @@ export async function* tier1(bench: Bench): AsyncGenerator<Figure> {
   yield timesAsLong("The same, each copy passing on a source", sourced.seconds, ["that `UPDATE`", plain.bareSeconds]);
   yield timesAsLong("· undoing it", sourced.undoSeconds, ["the run", sourced.seconds]);
 
-  const larger = [
-    { work: `Tier 1 on ${amount(10 * count)} edges`, recipe: fifthCopies(10 * count) },
-    { work: `Tier 1 on ${amount(plain.removed)} copies of one edge`, recipe: { count: plain.removed + 1, facts: 1 } },
-  ];
-  for (const { work, recipe } of larger) {
-    const measured = await measure(bench, recipe);
-    const atFirstRate = (plain.seconds * measured.removed) / plain.removed;
-    yield timesAsLong(work, measured.seconds, [`at the rate of ${amount(count)}`, atFirstRate], 1.5);
-    yield* footprint(measured);
-  }
+  const oneGroup = { count: plain.removed + 1, facts: 1 };
+  yield* atScale(`Tier 1 on ${amount(plain.removed)} copies of one edge`, await measure(bench, oneGroup), plain);
+  yield* atScale("The same, each passing on a source", await measure(bench, { ...oneGroup, sourced: true }), sourced);
+}
+
+export async function* tier1Large(bench: Bench): AsyncGenerator<Figure> {
+  const count = bench.scaled(1_000_000);
+  const smaller = await measure(bench, fifthCopies(count));
+  yield* atScale(`Tier 1 on ${amount(10 * count)} edges`, await measure(bench, fifthCopies(10 * count)), smaller);
+}
+
+function* atScale(work: string, measured: Measured, reference: Measured): Generator<Figure> {
+  const atThatRate = (reference.seconds * measured.removed) / reference.removed;
+  yield timesAsLong(work, measured.seconds, ["as many removed at the million's rate", atThatRate], 1.5);
+  yield* footprint(measured);
 }

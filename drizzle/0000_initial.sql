@@ -156,6 +156,8 @@ CREATE TABLE "compactor"."verdicts" (
 --> statement-breakpoint
 ALTER TABLE "compactor"."audits" ADD CONSTRAINT "audits_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "compactor"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audits_undelivered" ON "compactor"."audits" USING btree ("delivery") WHERE delivery in ('pending', 'failed');--> statement-breakpoint
+CREATE INDEX "changes_by_heir" ON "compactor"."changes" USING btree ("survivor_id","run") WHERE bequest is not null;--> statement-breakpoint
+CREATE INDEX "changes_by_removed_edge" ON "compactor"."changes" USING btree ("edge_id") WHERE image is not null and survivor_id is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_one_unfinished_per_project" ON "compactor"."runs" USING btree ("project") WHERE finished_at is null;--> statement-breakpoint
 CREATE INDEX "runs_by_project" ON "compactor"."runs" USING btree ("project","number");--> statement-breakpoint
 CREATE INDEX "runs_to_forget" ON "compactor"."runs" USING btree ("undoable_until") WHERE holds_content;--> statement-breakpoint

@@ -92,6 +92,7 @@ test.for([
   ["cron", { cron: "every night" }],
   ["cron", { cron: "61 3 * * *" }],
   ["cron", { cron: "0 30 3 * * *" }],
+  ["cron", { cron: "0 3 1 * 1" }],
   ["time_zone", { time_zone: "Mars/Olympus" }],
   ["projects", { projects: [] }],
   ["projects", { projects: "acme" }],

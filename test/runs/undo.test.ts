@@ -89,6 +89,15 @@ test.concurrent("keeps single undone merges apart from then on, until an edge's 
   expect(await merges()).toEqual({ a: "b" });
 });
 
+test.concurrent("keeps undone copies apart from each other, and from a later copy", async () => {
+  const project = newProject();
+  await insertEdges(sql, project, [{ id: "a" }, { id: "b" }, { id: "c" }]);
+  await undo(await compact({ project }), { edge_ids: ["a", "b"] });
+  await insertEdges(sql, project, [{ id: "d", created_at: 0 }]);
+  await compact({ project });
+  expect(mergesIn(await dumpEdges(sql, project))).toEqual({ c: "d" });
+});
+
 test.concurrent("is refused for a dry run and for an undo, and finds nothing the second time", async () => {
   const project = newProject();
   await insertEdges(sql, project, [{ id: "a" }, { id: "b" }]);

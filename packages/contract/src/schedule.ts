@@ -71,14 +71,23 @@ export function parseScheduleInput(name: string, value: unknown): ScheduleDefini
     time_zone = "UTC",
     max_total_llm_calls = 10_000,
   } = parseStrictly(ScheduleInput, value);
-  if (cron.trim().split(/\s+/).length === 6) {
-    throw new InvalidInput("cron", "has six fields, of which some read the first as seconds; write five");
-  }
+  requireUnambiguous(cron);
   try {
     const { project, ...options } = parseCompactionInput({ ...input, project: name });
     const unique = projects === "all" ? projects : [...new Set(projects)];
     return { name, cron, time_zone, projects: unique, input: options, max_total_llm_calls };
   } catch (error) {
     throw error instanceof InvalidInput ? new InvalidInput(`input.${error.field}`, error.problem) : error;
+  }
+}
+
+/** Refuses what Temporal would read otherwise than many other crons do. */
+function requireUnambiguous(cron: string): void {
+  const fields = cron.trim().split(/\s+/);
+  if (fields.length === 6) {
+    throw new InvalidInput("cron", "has six fields, of which some read the first as seconds; write five");
+  }
+  if (fields.length === 5 && [fields[2], fields[4]].every((days) => !/^[*?]/.test(String(days)))) {
+    throw new InvalidInput("cron", "names days of both the month and the week; make one schedule for each");
   }
 }

@@ -143,6 +143,7 @@ async function begin<Result>(
       const tx = drizzle(Object.assign(connection, { options: client.options }) as unknown as Sql);
       // No other timeout stops a server that is sending rows to a client that has stopped reading: tcp_user_timeout does.
       const [session] = await connection.unsafe<{ pid: number }[]>(`select pg_backend_pid() as pid,
+        set_config('application_name', '${APPLICATION}', true),
         set_config('statement_timeout', '${Math.ceil(statementMs)}', true),
         set_config('lock_timeout', '${Math.ceil(lockMs)}', true),
         set_config('idle_in_transaction_session_timeout', '${Math.ceil(idleMs)}', true),

@@ -25,6 +25,10 @@ export class DatabaseError extends Error {
     return /^(22|23|27|44|P0)/.test(this.code);
   }
 
+  get isTimeout(): boolean {
+    return this.code === "57014";
+  }
+
   get isLockWait(): boolean {
     return this.code === "55P03" || this.code === "40P01";
   }

@@ -160,7 +160,12 @@ export const changes = compactor.table(
     /** A row that left the table: the text of every column, by name. */
     image: jsonb().$type<Record<string, string | null>>(),
   },
-  (table) => [primaryKey({ columns: [table.run, table.seq] })],
+  (table) => [
+    primaryKey({ columns: [table.run, table.seq] }),
+    // For undo, and for finding a merged edge whose row has left. A plain soft delete pays for neither.
+    index("changes_by_heir").on(table.survivor_id, table.run).where(sql`bequest is not null`),
+    index("changes_by_removed_edge").on(table.edge_id).where(sql`image is not null and survivor_id is not null`),
+  ],
 );
 
 export const keptPairs = compactor.table(

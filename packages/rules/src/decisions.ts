@@ -22,21 +22,30 @@ export class Decisions {
   private readonly hashes = new Set<string>();
   private readonly byPair = new Map<string, PairDecision["verdict"]>();
   private readonly distinctContents = new Set<string>();
+  private readonly distinctCopies = new Set<string>();
 
   constructor(decisions: PairDecision[]) {
     this.duplicates = decisions.filter(({ verdict }) => verdict === "duplicate");
     for (const { keep, drop, verdict } of decisions) {
       this.hashes.add(keep.hash).add(drop.hash);
       this.byPair.set(pairKey(keep, drop), verdict);
-      if (verdict === "distinct" && keep.hash !== drop.hash) this.distinctContents.add(eitherWay(keep.hash, drop.hash));
+      if (verdict !== "distinct") continue;
+      if (keep.hash === drop.hash) this.distinctCopies.add(drop.hash + drop.id);
+      else this.distinctContents.add(eitherWay(keep.hash, drop.hash));
     }
   }
 
-  /** Two wordings stay apart whichever copies carry them; else a new copy of one would void the decision. */
-  keepApart(a: Version, b: Version): boolean {
-    if (!this.hashes.has(a.hash) || !this.hashes.has(b.hash)) return false;
-    const verdict = this.byPair.get(pairKey(a, b));
-    return verdict ? verdict === "distinct" : this.distinctContents.has(eitherWay(a.hash, b.hash));
+  /**
+   * Two wordings stay apart whichever copies carry them, and a copy that was kept from one twin is kept from all.
+   * Else a new copy would void the decision.
+   */
+  keepApart(keep: Version, drop: Version): boolean {
+    if (!this.hashes.has(keep.hash) || !this.hashes.has(drop.hash)) return false;
+    const verdict = this.byPair.get(pairKey(keep, drop));
+    if (verdict) return verdict === "distinct";
+    return keep.hash === drop.hash
+      ? this.distinctCopies.has(drop.hash + drop.id)
+      : this.distinctContents.has(eitherWay(keep.hash, drop.hash));
   }
 }
 

@@ -50,17 +50,17 @@ export class Importer {
   }
 }
 
-function warningsOf({ overridden: { count, lines }, rewordedSurvivors }: Stored): Notice[] {
+function warningsOf({ overridden: { count, lines }, weakenedSurvivors }: Stored): Notice[] {
   const warnings: Notice[] = [];
   if (count > 0) {
     const where = [...new Set(lines)].join(", ") + (count > lines.length ? ", …" : "");
     const message = `Rows that gave way to a later row with the same id: ${count} (line ${where}).`;
     warnings.push({ code: "repeated_id", message });
   }
-  if (rewordedSurvivors > 0) {
+  if (weakenedSurvivors > 0) {
     const message =
-      `Edges that now say something else than when others merged into them: ${rewordedSurvivors}. ` +
-      "Those others stay merged; undo their merges if they still hold.";
+      `Edges that now say something else, or end sooner, than when others merged into them: ${weakenedSurvivors}. ` +
+      "Of those others, the ones in this file are live again; the rest stay merged.";
     warnings.push({ code: "survivor_changed", message });
   }
   return warnings;

@@ -31,13 +31,13 @@ export async function persistChanges(attempt: Attempt, dryRun: boolean): Promise
       decisions: new Decisions(await readDecisions(tx, run.project)),
     };
   });
-  if (dryRun || countOf(tally, "planned") === 0) return stageCountsOf(tally, "skipped");
+  if (dryRun || tally.length === 0) return stageCountsOf(tally, "skipped");
   requireWithinMaxChanges(run, tally);
 
   await settlePlan(attempt, tally, {
     backward: false,
     // What a survivor inherits depends on the order of its merges.
-    mayReorder: ({ stage }) => erasures.includes(stage),
+    mayReorder: (stage) => erasures.includes(stage),
     async settle(range, lastTry) {
       const { cleared, waiting } = await attempt.write((tx) => applyBatch(tx, attempt, range, { decisions, lastTry }));
       if (cleared[0]) services.metrics.edgesRemoved.inc({ stage: cleared[0].change.stage }, cleared.length);

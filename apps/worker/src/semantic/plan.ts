@@ -1,15 +1,18 @@
+import { setImmediate } from "node:timers/promises";
 import type { KeptReason } from "@compactor/contract";
 import { discardPlan, noteOnRun, type Pair, planMerges, readDecisions, recordKeptPairs } from "@compactor/database";
 import { Decisions, decidedMerges, MergeOrder, type Policy, setAsideTest } from "@compactor/rules";
 import type { Attempt } from "../activities/attempt.ts";
-import { estimateUsage } from "../claude/index.ts";
 import { listingQuota } from "../plan/kept-pairs.ts";
 import { Candidates, readEdgesAsPlanned } from "./candidates.ts";
 import { Findings } from "./findings.ts";
 import type { Piece } from "./pieces.ts";
-import { histogramOf, warningsOn } from "./report.ts";
+import { estimateOf, histogramOf, warningsOn } from "./report.ts";
 import { searchCandidates } from "./search.ts";
 import { Verdicts } from "./verdicts.ts";
+
+/** Millions of pairs at a stretch would keep the heartbeat waiting. */
+const PAIRS_AT_A_STRETCH = 100_000;
 
 /** Why a candidate pair needs no verdict; null if it does. */
 type Triage = KeptReason | "decided_duplicate" | null;
@@ -25,7 +28,7 @@ export async function planSemantic(attempt: Attempt, scanned: boolean): Promise<
   });
   const candidates = new Candidates(edges, findings);
 
-  const { decided, triage, order } = prepare(candidates, decisions, scope.policy);
+  const { decided, triage, order } = await prepare(candidates, decisions, scope.policy);
   const verdicts = new Verdicts(attempt);
   const explanations = await verify(attempt, candidates, order, verdicts);
   const { merges, kept, unverified } = conclude(candidates, triage, order, explanations);
@@ -37,7 +40,7 @@ export async function planSemantic(attempt: Attempt, scanned: boolean): Promise<
     unverified: unverified.length,
     without_embedding: findings.withoutEmbedding,
     cached_verdicts: verdicts.fromCache,
-    estimate: max_llm_calls === 0 ? { pairs: unverified.length, ...estimateUsage(unverified) } : undefined,
+    estimate: max_llm_calls === 0 ? await estimateOf(unverified) : undefined,
     similarity_histogram: histogramOf(candidates.similarity, similarity_threshold),
   };
   await attempt.writeLong(async (tx) => {
@@ -50,20 +53,22 @@ export async function planSemantic(attempt: Attempt, scanned: boolean): Promise<
 }
 
 /** Settles what people have decided, and sets aside the pairs that are not worth a question. */
-function prepare(
+async function prepare(
   candidates: Candidates,
   decisions: Decisions,
   policy: Policy,
-): { decided: Pair[]; triage: Triage[]; order: MergeOrder } {
+): Promise<{ decided: Pair[]; triage: Triage[]; order: MergeOrder }> {
   const { edges, numbers } = candidates;
   const decided = decidedMerges(decisions.duplicates, new Map(edges.map((edge) => [edge.id, edge])), policy);
   const survivorOf = new Map(decided.map(({ keep, drop }) => [drop, keep]));
   const whySetAside = setAsideTest(policy, decisions);
-  const triage = Array.from({ length: candidates.count }, (_, pair): Triage => {
+  const triage: Triage[] = [];
+  for (let pair = 0; pair < candidates.count; pair++) {
+    if (pair % PAIRS_AT_A_STRETCH === 0) await setImmediate();
     const { keep, drop } = candidates.pair(pair);
-    if (survivorOf.get(drop) === keep || survivorOf.get(keep) === drop) return "decided_duplicate";
-    return whySetAside(keep, drop);
-  });
+    const isDecided = survivorOf.get(drop) === keep || survivorOf.get(keep) === drop;
+    triage.push(isDecided ? "decided_duplicate" : whySetAside(keep, drop));
+  }
   const order = new MergeOrder(edges.length, candidates, (pair) => triage[pair] === null);
   for (const { keep, drop } of decided) {
     order.settle(Number(numbers.get(keep.id)), "kept");

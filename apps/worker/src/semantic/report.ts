@@ -1,5 +1,18 @@
-import type { Notice, RunDetails, SimilarityBin } from "@compactor/contract";
-import type { Problem } from "../claude/index.ts";
+import { setImmediate } from "node:timers/promises";
+import type { Estimate, Notice, RunDetails, SimilarityBin } from "@compactor/contract";
+import { estimateUsage, PAIRS_PER_REQUEST, type Problem, type Question } from "../claude/index.ts";
+
+/** Goes in slices, between which the heartbeat has its turn. */
+export async function estimateOf(questions: Question[]): Promise<Estimate> {
+  const total = { pairs: questions.length, requests: 0, input_tokens: 0, output_tokens: 0 };
+  const slice = 1000 * PAIRS_PER_REQUEST;
+  for (let start = 0; start < questions.length; start += slice) {
+    await setImmediate();
+    const usage = estimateUsage(questions.slice(start, start + slice));
+    for (const name of ["requests", "input_tokens", "output_tokens"] as const) total[name] += usage[name];
+  }
+  return total;
+}
 
 /** In steps of 0.01, from the threshold up. */
 export function histogramOf(similarities: Float32Array, threshold: number | null): SimilarityBin[] | undefined {

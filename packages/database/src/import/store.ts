@@ -35,6 +35,7 @@ export async function importEdges(
   const updates = await updateStoredEdges(tx, table.fingerprint, project, isStored);
   const offset = rows > withId ? await offsetPastTakenIds(tx, project) : "0";
   const inserted = await insertNewEdges(tx, project, isStored, offset);
+  if (withId > 0) await advancePastImportedIds(tx);
   // Until then the planner takes another project for the whole table, and scans this one too.
   if (inserted >= ROWS_WORTH_ANALYZING) await tx.execute(sql`analyze (skip_locked) ${edges} (project)`);
   return { ...updates, inserted, unchanged: rows - overridden.count - inserted - updates.updated, overridden };
@@ -43,9 +44,11 @@ export async function importEdges(
 /** As the default of `edges.id`. */
 const generatedId = (number: SQL): SQL => sql`'e' || lpad((${number})::text, 15, '0')`;
 
+const looksGenerated = sql`id < 'e9' and id ~ '^e[0-9]{15}$'`;
+
 /** An export of another installation brings generated ids that this one's sequence has yet to reach. */
 async function offsetPastTakenIds(tx: Tx, project: string): Promise<string> {
-  const isAhead = sql`id >= (select ${generatedId(sql`number`)} from first) and id < 'e9' and id ~ '^e[0-9]{15}$'`;
+  const isAhead = sql`id >= (select ${generatedId(sql`number`)} from first) and ${looksGenerated}`;
   const { offset } = await queryOne<{ offset: string | null }>(
     tx,
     sql`with first as materialized (select min(number) as number from incoming)
@@ -54,6 +57,13 @@ async function offsetPastTakenIds(tx: Tx, project: string): Promise<string> {
         (select max(id) from incoming where ${isAhead})), 2)::bigint + 1 - number as "offset" from first`,
   );
   return offset ?? "0";
+}
+
+/** Else a later insert that leaves its id to the table would sort before those ids, and at last meet one. */
+async function advancePastImportedIds(tx: Tx): Promise<void> {
+  await tx.execute(sql`select setval('compactor.edge_numbers', number)
+    from (select substr(max(id), 2)::bigint as number from incoming where id >= 'e0' and ${looksGenerated}) imported
+    where number > (select last_value from compactor.edge_numbers)`);
 }
 
 async function insertNewEdges(tx: Tx, project: string, isStored: SQL, offset: string): Promise<number> {

@@ -15,6 +15,9 @@ const ifGiven = (field: NullableField): SQL =>
 const isReworded = sql`(i.source, i.target, ${orStored("relation")}, ${orStored("fact")})
   <> (e.source, e.target, e.relation, e.fact)`;
 
+/** Whether the edge may no longer say all that those which merged into it say. */
+const isWeakened = sql`(${isReworded} or ${ifGiven("t_invalid")} < coalesce(e.t_invalid, 'infinity')) is true`;
+
 /**
  * A file written before or after a merge says nothing new of it. The merge stands while the edge says the same
  * and has the same end; otherwise the survivor may no longer cover it.
@@ -53,7 +56,7 @@ const keepingInheritance: Values = {
 };
 
 /** Only for these is it worth searching the whole project for edges that merged into them. */
-const mayLoseInheritance = sql`${isReworded} or i.provenance <> e.provenance or e.t_valid < i.t_valid
+const mayLoseInheritance = sql`${isWeakened} or i.provenance <> e.provenance or e.t_valid < i.t_valid
   or e.embedding is not null and coalesce(cardinality(${asGiven.embedding}), 0) = 0`;
 
 const differs = (values: Values): SQL =>
@@ -65,8 +68,8 @@ const differs = (values: Values): SQL =>
 
 export interface Updates {
   updated: number;
-  /** Edges that now say something else than when others merged into them. */
-  rewordedSurvivors: number;
+  /** Edges that now say something else, or end sooner, than when others merged into them. */
+  weakenedSurvivors: number;
 }
 
 /** `isStored` narrows `e` to the project, and perhaps further. */
@@ -74,27 +77,46 @@ export async function updateStoredEdges(tx: Tx, fingerprint: string, project: st
   // Locking comes first, in a statement of its own, so that the next ones see every merge into these edges.
   // A run never waits for an edge, so waiting for a run cannot deadlock.
   await tx.execute(
-    sql`create temporary table differing (id text collate "C", reworded boolean, may_lose boolean) on commit drop`,
+    sql`create temporary table differing (id text collate "C", reworded boolean, weakened boolean, may_lose boolean) on commit drop`,
   );
   const locked = await write(
     tx,
-    sql`insert into differing select e.id, ${isReworded}, ${mayLoseInheritance}
+    sql`insert into differing select e.id, ${isReworded}, ${isWeakened}, ${mayLoseInheritance}
       from ${edges} e join incoming i on i.id = e.id
       where ${isStored} and ${differs(asGiven)} order by e.id for update of e`,
   );
-  if (locked === 0) return { updated: 0, rewordedSurvivors: 0 };
+  if (locked === 0) return { updated: 0, weakenedSurvivors: 0 };
   const assignments = Object.entries(keepingInheritance).map(
     ([name, value]) => sql`${sql.identifier(name)} = ${value}`,
   );
-  return queryOne<Updates>(
+  const { updated, weakenedSurvivors } = await queryOne<Updates>(
     tx,
     sql`with ${legacies(fingerprint, project)}, updated as (
         update ${edges} e set ${list(assignments)}
         from differing d join incoming i on i.id = d.id left join legacies l on l.heir = d.id
         where ${isStored} and e.id = d.id and ${differs(keepingInheritance)}
-        returning d.reworded and l.heir is not null as reworded
-      ) select count(*)::float8 as updated, count(*) filter (where reworded)::float8 as "rewordedSurvivors" from updated`,
+        returning d.weakened and l.heir is not null as weakened
+      ) select count(*)::float8 as updated, count(*) filter (where weakened)::float8 as "weakenedSurvivors" from updated`,
   );
+  return { updated: updated + (weakenedSurvivors > 0 ? await reviveUncovered(tx, project) : 0), weakenedSurvivors };
+}
+
+/**
+ * A merged edge that the file lists as live must not stay behind a survivor that no longer covers it.
+ * Returns how many it revived that did not differ otherwise.
+ */
+async function reviveUncovered(tx: Tx, project: string): Promise<number> {
+  const { count } = await queryOne<{ count: number }>(
+    tx,
+    sql`with revived as (
+        update ${edges} e set deleted_at = null, merged_into = null from incoming i, differing d, ${edges} s
+        where e.project = ${project} and e.id = i.id and i.deleted_at is null and e.deleted_at is not null
+          and d.id = e.merged_into and d.weakened and s.project = ${project} and s.id = d.id
+          and (d.reworded or s.t_invalid < coalesce(e.t_invalid, 'infinity'))
+        returning e.id
+      ) select count(*)::float8 as count from revived r where not exists (select from differing where id = r.id)`,
+  );
+  return count;
 }
 
 function legacies(fingerprint: string, project: string): SQL {

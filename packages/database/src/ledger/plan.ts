@@ -114,9 +114,10 @@ export async function planPurge(tx: Tx, scope: Scope): Promise<number> {
   );
 }
 
-/** The numbers of a project's runs on one table, as an array. */
+/** The numbers of the runs that may have changed a project's edges in one table, as an array. */
 export const runsOn = (fingerprint: string, project: string, since = 0): SQL =>
-  sql`array(select number from compactor.runs where project = ${project} and ${isOnTable(sql`edge_table`, fingerprint)} and number >= ${since})`;
+  sql`array(select number from compactor.runs where project = ${project} and ${isOnTable(sql`edge_table`, fingerprint)} and number >= ${since}
+    and kind <> 'undo' and input -> 'dry_run' = 'false')`;
 
 async function planErasure(
   tx: Tx,
