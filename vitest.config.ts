@@ -6,6 +6,9 @@ export default defineConfig({
     globalSetup: "test/support/global-setup.ts",
     // Tests mostly wait on servers, so a third file keeps two cores busy; many more would exhaust connections.
     maxWorkers: 3,
+    // Loading the SDKs anew for each file would take longer than most files' tests.
+    isolate: false,
+    unstubEnvs: true,
     testTimeout: 90_000,
     hookTimeout: 120_000,
     teardownTimeout: 60_000,

@@ -1,8 +1,9 @@
 // A failure here means that runs in flight would be stranded by an upgrade. See docs/failures.md.
 import { readdirSync, readFileSync } from "node:fs";
-import { packageFile } from "@compactor/runtime";
-import { DefaultLogger, Runtime, Worker } from "@temporalio/worker";
+import { createLogger, packageFile } from "@compactor/runtime";
+import { Worker } from "@temporalio/worker";
 import { expect, test } from "vitest";
+import { installTemporalRuntime } from "../../apps/worker/src/operations/temporal-runtime.ts";
 
 const folder = packageFile("test", "histories");
 const recorded = readdirSync(folder, { recursive: true, encoding: "utf8" })
@@ -18,7 +19,7 @@ test("every workflow has a recorded history", () => {
 });
 
 test("today's workflows replay every recorded history", async () => {
-  Runtime.install({ logger: new DefaultLogger("ERROR") });
+  installTemporalRuntime(createLogger("silent"));
   const workflowBundle = { codePath: packageFile("dist", "workflows.js") };
   const outcomes = [];
   for await (const { error } of Worker.runReplayHistories({ workflowBundle }, recorded)) {

@@ -37,11 +37,11 @@ export async function createSurroundings(overrides = {}) {
 }
 
 /** A worker in this process, and the calls that the API makes to start runs. Each resolves when its run has ended. */
-export async function startService({ env = {}, limits = {}, edgeTable = undefined } = {}) {
+export async function startService({ env = {}, limits = {}, edgeTable = undefined, logger = undefined } = {}) {
   const surroundings = await createSurroundings(env);
   const { sql } = surroundings;
   const settings = { ...readSettings(surroundings.env), edgeTable };
-  const worker = await startWorker(settings, createLogger(settings.logLevel), limits);
+  const worker = await startWorker(settings, logger ?? createLogger(settings.logLevel), limits);
   const [database, temporal] = [new Database(settings.databaseUrl), createTemporalClient(settings.temporal)];
   const context = { database, temporal, undoWindowDays: settings.undoWindowDays };
   const table = await database.transaction((tx) => openEdgeTable(tx, parseTableDescription(edgeTable)));

@@ -39,7 +39,8 @@ describe("an import", () => {
     const project = newProject();
     await client.importEdges(project, ndjson([edge({ id: "e000000900000000", fact: "1" }), edge({ fact: "2" })]));
     await client.importEdges(project, ndjson([edge({ fact: "3" }), edge({ fact: "4" })]));
-    expect(await factsOf(project)).toEqual([..."1234"]);
+    await api.sql`insert into compactor.edges (project, source, target, fact) values (${project}, 'a', 'b', '5')`;
+    expect(await factsOf(project)).toEqual([..."12345"]);
   });
 
   test("stores nothing of a file with bad rows, unless told to skip them", async () => {

@@ -156,6 +156,16 @@ describe("importing after a run", () => {
     expect(await dumpEdges(sql, project)).toEqual({ b: before.b });
   });
 
+  test.for([{ fact: "Ada left Acme." }, { t_invalid: "2024-01-01T00:00:00Z" }])(
+    "revives a merged edge in the file once its survivor has %j",
+    async (change) => {
+      const project = await compacted();
+      const result = await client.importEdges(project, ndjson([file[0], { ...file[1], ...change }]));
+      expect(result).toMatchObject({ updated: 2, unchanged: 0, warnings: [{ code: "survivor_changed" }] });
+      expect(await client.edge(project, "a")).toMatchObject({ deleted_at: null, merged_into: null });
+    },
+  );
+
   test("changes what is a survivor's own, and warns when it now says something else", async () => {
     const project = await compacted();
     const edited = { ...file[1], provenance: ["ep3", "ep4"], fact: "Ada left Acme." };

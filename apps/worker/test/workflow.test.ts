@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { packageFile } from "@compactor/runtime";
+import { createLogger, packageFile } from "@compactor/runtime";
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import { TestWorkflowEnvironment } from "@temporalio/testing";
-import { DefaultLogger, Runtime, Worker } from "@temporalio/worker";
+import { Worker } from "@temporalio/worker";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { createNamespace } from "../../../test/support/stack.ts";
+import { installTemporalRuntime } from "../src/operations/temporal-runtime.ts";
 import { SCAN_QUEUE } from "../src/workflows/proxies.ts";
 
-Runtime.install({ logger: new DefaultLogger("ERROR") });
+installTemporalRuntime(createLogger("silent"));
 const env = await TestWorkflowEnvironment.createFromExistingServer(await createNamespace());
 
 const run = { run_id: "run-1" };

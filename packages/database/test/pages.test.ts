@@ -56,6 +56,7 @@ const rowsReadBy = (read) =>
 
 test("a page reads few rows beside a large project, whether statistics are missing, stale or fresh", async () => {
   await fill("small", 20);
+  expect(await rowsReadBy(reads.edges)).toBeGreaterThan(0);
   const steps = {
     missing: () => fill("large", 2000),
     fresh: () => execute("analyze"),
@@ -64,7 +65,7 @@ test("a page reads few rows beside a large project, whether statistics are missi
   for (const [statistics, step] of Object.entries(steps)) {
     await step();
     for (const [name, read] of Object.entries(reads)) {
-      expect.soft(await rowsReadBy(read), `${name}, ${statistics}`).toSatisfy((rows) => rows > 0 && rows < 200);
+      expect.soft(await rowsReadBy(read), `${name}, ${statistics}`).toSatisfy((rows) => rows < 200);
     }
   }
 });

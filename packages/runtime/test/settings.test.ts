@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { readSettings } from "../src/index.ts";
+
+const read = (variables) => readSettings({ DATABASE_URL: "postgres://localhost/memory", ...variables });
+
+test.for([
+  ["DATABASE_URL", "localhost:5432"],
+  ["PORT", "80a"],
+  ["UNDO_WINDOW_DAYS", "-1"],
+  ["LLM_CONCURRENCY", "0"],
+  ["LOG_LEVEL", "loud"],
+  ["MEMORY_SERVICE_URL", "memory.example/audits"],
+  ["TEMPORAL_ADDRESS", "grpc://localhost:7233"],
+  ["CORS_ORIGINS", "https://example.com/page"],
+  ["API_KEYS_FILE", "no-such-file.json"],
+])("names %s when it is %s", ([name, value]) => {
+  expect(() => read({ [name]: value })).toThrow(name);
+});
+
+test.for([
+  [{}, false],
+  [{ TEMPORAL_TLS: "true" }, true],
+  [{ TEMPORAL_API_KEY: "key" }, true],
+  [{ TEMPORAL_TLS_SERVER_CA_CERT_DATA: "pem" }, true],
+  [{ TEMPORAL_API_KEY: "key", TEMPORAL_TLS: "false" }, false],
+])("with %j, speaks TLS to Temporal: %s", ([variables, expected]) => {
+  expect(read(variables).temporal.tls !== false).toBe(expected);
+});
