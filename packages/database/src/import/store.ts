@@ -35,7 +35,7 @@ export async function importEdges(
   const updates = await updateStoredEdges(tx, table.fingerprint, project, isStored);
   const offset = rows > withId ? await offsetPastTakenIds(tx, project) : "0";
   const inserted = await insertNewEdges(tx, project, isStored, offset);
-  if (withId > 0) await advancePastImportedIds(tx);
+  if (withId > 0 || offset !== "0") await advancePastImportedIds(tx, offset);
   // Until then the planner takes another project for the whole table, and scans this one too.
   if (inserted >= ROWS_WORTH_ANALYZING) await tx.execute(sql`analyze (skip_locked) ${edges} (project)`);
   return { ...updates, inserted, unchanged: rows - overridden.count - inserted - updates.updated, overridden };
@@ -60,10 +60,12 @@ async function offsetPastTakenIds(tx: Tx, project: string): Promise<string> {
 }
 
 /** Else a later insert that leaves its id to the table would sort before those ids, and at last meet one. */
-async function advancePastImportedIds(tx: Tx): Promise<void> {
-  await tx.execute(sql`select setval('compactor.edge_numbers', number)
-    from (select substr(max(id), 2)::bigint as number from incoming where id >= 'e0' and ${looksGenerated}) imported
-    where number > (select last_value from compactor.edge_numbers)`);
+async function advancePastImportedIds(tx: Tx, offset: string): Promise<void> {
+  await tx.execute(sql`select setval('compactor.edge_numbers', highest)
+    from (select greatest(
+        substr(max(id) filter (where id >= 'e0' and ${looksGenerated}), 2)::bigint,
+        max(number) filter (where id is null) + ${offset}::bigint) as highest from incoming) imported
+    where highest > (select last_value from compactor.edge_numbers)`);
 }
 
 async function insertNewEdges(tx: Tx, project: string, isStored: SQL, offset: string): Promise<number> {
