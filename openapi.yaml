@@ -2477,7 +2477,8 @@ components:
             - $ref: "#/components/schemas/Run"
             - type: "null"
       title: ListedProject
-      description: "`counts` is null for a project of over 25000 edges; get that project to count them."
+      description: "`counts` is null for a project that had over 25000 edges within the last minute; get that project to count
+        them."
     Notice:
       type: object
       required:

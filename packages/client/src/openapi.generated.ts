@@ -728,7 +728,7 @@ export interface components {
         KeptReason: "would_shorten" | "separate_periods" | "different_nodes" | "different_numbers" | "decided_distinct" | "distinct" | "conflict" | "unsure" | "unverified" | "merged_elsewhere" | "not_tried";
         /**
          * ListedProject
-         * @description `counts` is null for a project of over 25000 edges; get that project to count them.
+         * @description `counts` is null for a project that had over 25000 edges within the last minute; get that project to count them.
          */
         ListedProject: {
             /** @description The project whose edges are meant. */

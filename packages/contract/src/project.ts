@@ -26,7 +26,7 @@ export const ListedProject = Type.Object(
   { ...Project.properties, counts: OrNull(EdgeCounts) },
   {
     title: "ListedProject",
-    description: `\`counts\` is null for a project of over ${COUNTED_IN_LISTS} edges; get that project to count them.`,
+    description: `\`counts\` is null for a project that had over ${COUNTED_IN_LISTS} edges within the last minute; get that project to count them.`,
   },
 );
 export type ListedProject = Static<typeof ListedProject>;

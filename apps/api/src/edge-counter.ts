@@ -1,0 +1,51 @@
+import { COUNTED_IN_LISTS, type EdgeCounts } from "@compactor/contract";
+import { countEdges, countEdgesIfFew } from "@compactor/database";
+import pLimit from "p-limit";
+import { defaultPolicy } from "./default-policy.ts";
+import type { Services } from "./services.ts";
+import { SharedCalls } from "./shared-calls.ts";
+
+const PROJECTS_PER_STATEMENT = 20;
+const FULL_COUNTS_AT_ONCE = 2;
+const KNOWN_LARGE_MS = 60_000;
+
+/** Counts projects' edges so that a large project slows nobody who has not asked for it. */
+export class EdgeCounter {
+  private readonly knownLarge = new Set<string>();
+  private readonly fullCounts = new SharedCalls<EdgeCounts>(0);
+  private readonly inTurn = pLimit(FULL_COUNTS_AT_ONCE);
+
+  constructor(private readonly services: Services) {}
+
+  /** Leaves out the projects that are large, or were within the last minute. */
+  async countSmall(projects: string[]): Promise<Map<string, EdgeCounts>> {
+    const { staleBefore } = defaultPolicy();
+    const open = projects.filter((project) => !this.knownLarge.has(project));
+    const counted = new Map<string, EdgeCounts>();
+    for (let start = 0; start < open.length; start += PROJECTS_PER_STATEMENT) {
+      const some = open.slice(start, start + PROJECTS_PER_STATEMENT);
+      const found = await this.services.transaction((tx, table) =>
+        countEdgesIfFew(tx, table, some, staleBefore, COUNTED_IN_LISTS),
+      );
+      for (const [place, project] of some.entries()) {
+        const counts = found[place];
+        if (counts) counted.set(project, counts);
+        else this.noteLarge(project);
+      }
+    }
+    return counted;
+  }
+
+  /** This takes as long as the project is large, so it stays off the pool. */
+  async countInFull(project: string): Promise<EdgeCounts> {
+    const table = await this.services.table();
+    const count = (): Promise<EdgeCounts> =>
+      this.services.database.longTransaction((tx) => countEdges(tx, table, project, defaultPolicy().staleBefore));
+    return this.fullCounts.get(project, () => this.inTurn(count));
+  }
+
+  private noteLarge(project: string): void {
+    this.knownLarge.add(project);
+    setTimeout(() => this.knownLarge.delete(project), KNOWN_LARGE_MS).unref();
+  }
+}
