@@ -1,5 +1,5 @@
 import {
-  type Block,
+  type BlockPair,
   countPairsInOtherPieces,
   storeScanPiece,
   streamVectors,
@@ -10,11 +10,8 @@ import type { Attempt } from "../activities/attempt.ts";
 import { Findings, tooManyCandidates } from "./findings.ts";
 
 /** The comparisons of one block of vectors with itself or with another. */
-export interface Piece {
+export interface Piece extends BlockPair {
   index: number;
-  blocks: number;
-  left: number;
-  right: number;
   /** The embedding model whose cached vectors stand in for missing ones. */
   model?: string;
 }
@@ -53,9 +50,7 @@ export async function scan(attempt: Attempt, piece: Piece, findings: Findings): 
     attempt.report({ done: Math.floor((piece.index + share) * PROGRESS_STEPS), total: pieces * PROGRESS_STEPS });
   onProgress(0);
 
-  const left = await readBlock(attempt, source, { index: piece.left, of: blocks });
-  const right =
-    piece.right === piece.left ? left : await readBlock(attempt, source, { index: piece.right, of: blocks });
+  const [left, right] = await readBlocks(attempt, source, piece);
   if (right === left) findings.withoutEmbedding += left.unusable;
 
   let scanned = 0;
@@ -84,10 +79,18 @@ interface VectorBlock {
   unusable: number;
 }
 
-async function readBlock({ scope, readLong }: Attempt, source: VectorSource, block: Block): Promise<VectorBlock> {
-  const read: VectorBlock = { groups: new Map(), rows: 0, unusable: 0 };
+const emptyBlock = (): VectorBlock => ({ groups: new Map(), rows: 0, unusable: 0 });
+
+async function readBlocks(
+  { scope, readLong }: Attempt,
+  source: VectorSource,
+  pair: BlockPair,
+): Promise<[VectorBlock, VectorBlock]> {
+  const left = emptyBlock();
+  const right = pair.right === pair.left ? left : emptyBlock();
   await readLong((tx) =>
-    streamVectors(tx, scope, source, block, ({ id, group: name, vector }) => {
+    streamVectors(tx, scope, source, pair, ({ id, block, group: name, vector }) => {
+      const read = block === pair.left ? left : right;
       if (!vector?.length) return void read.unusable++;
       const group = read.groups.get(name) ?? { ids: [], vectors: new Vectors(vector.length) };
       if (!group.vectors.add(vector)) return void read.unusable++;
@@ -95,5 +98,5 @@ async function readBlock({ scope, readLong }: Attempt, source: VectorSource, blo
       read.rows++;
     }),
   );
-  return read;
+  return [left, right];
 }

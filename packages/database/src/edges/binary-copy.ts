@@ -41,6 +41,10 @@ export function textAt({ bytes, starts, lengths }: CopyRow, field: number): stri
   return bytes.toString("utf8", start, start + Number(lengths[field]));
 }
 
+export function integerAt({ view, starts }: CopyRow, field: number): number {
+  return view.getInt32(Number(starts[field]));
+}
+
 /** Decodes vectors into buffers that it reuses, one for each length. Null for what is no plain list of numbers. */
 export class VectorDecoder {
   private readonly buffers = new Map<number, Float32Array>();

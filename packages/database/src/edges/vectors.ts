@@ -6,7 +6,7 @@ import { changes, embeddings } from "../schema.ts";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 import { digest, records } from "../values.ts";
-import { readBinaryCopy, textAt, VectorDecoder } from "./binary-copy.ts";
+import { integerAt, readBinaryCopy, textAt, VectorDecoder } from "./binary-copy.ts";
 import { groupOf, isEntrant } from "./entrants.ts";
 
 export interface VectorSource {
@@ -15,14 +15,16 @@ export interface VectorSource {
   model?: string;
 }
 
-/** One of `of` parts of the entrants. With `sameNodes`, a group lies whole in one. */
-export interface Block {
-  index: number;
-  of: number;
+/** One or two of the `blocks` parts of the entrants. With `sameNodes`, a group lies whole in one. */
+export interface BlockPair {
+  blocks: number;
+  left: number;
+  right: number;
 }
 
 export interface EntrantVector {
   id: string;
+  block: number;
   /** Only vectors of one group may be compared. It covers their origin and length too. */
   group: string;
   /** Null if there is no plain list of numbers. Valid only during the call. */
@@ -49,12 +51,12 @@ function entrantsWithLoans(scope: Scope): SQL {
     ) lent on lent.survivor_id = ${Row.of(table, "e").id}`;
 }
 
-/** Streams one block's vectors in binary, which is several times faster than text. */
+/** Streams both blocks' vectors in one pass over the project, and in binary, which is several times faster than text. */
 export async function streamVectors(
   tx: Tx,
   scope: Scope,
   { sameNodes, model }: VectorSource,
-  block: Block,
+  { blocks, left, right }: BlockPair,
   onVector: (entrant: EntrantVector) => void,
 ): Promise<void> {
   const e = Row.of(scope.table, "e");
@@ -65,11 +67,12 @@ export async function streamVectors(
     ? sql`case when not ${e.hasVector} and lent.survivor_id is null
         then (select vector from ${embeddings} where key = ${cacheKey(model, textToEmbed(e))}) end`
     : sql`null`;
-  const inBlock = sql`abs(hashtextextended(${sameNodes ? group : e.id}, 0) % ${block.of}) = ${block.index}`;
+  const block = sql`abs(hashtextextended(${sameNodes ? group : e.id}, 0) % ${blocks})::integer`;
   // COPY takes no parameters, so Drizzle quotes them into the statement.
   const statement = sql`copy (
-      select ${e.id}, ${group}, case when ${e.hasVector} then ${e.raw("embedding")}${type} else lent.embedding${type} end, ${cached}
-      from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${block.of > 1 ? inBlock : sql`true`}
+      select ${e.id}, ${group}, case when ${e.hasVector} then ${e.raw("embedding")}${type} else lent.embedding${type} end,
+        ${cached}, ${block}
+      from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${blocks > 1 ? sql`${block} in (${left}, ${right})` : sql`true`}
     ) to stdout (format binary)`.inlineParams();
 
   const decoder = new VectorDecoder();
@@ -78,7 +81,12 @@ export async function streamVectors(
       const stored = isPgvector ? decoder.pgvector(row, 2) : decoder.realArray(row, 2);
       const vector = stored ?? decoder.realArray(row, 3);
       const origin = stored ? "stored" : "cached";
-      onVector({ id: textAt(row, 0), group: `${origin} ${vector?.length} ${textAt(row, 1)}`, vector });
+      onVector({
+        id: textAt(row, 0),
+        block: integerAt(row, 4),
+        group: `${origin} ${vector?.length} ${textAt(row, 1)}`,
+        vector,
+      });
     });
   } catch (error) {
     throw withoutData(error, true);
