@@ -9,8 +9,8 @@ function settledSize(msOf) {
 
 test.for([
   ["quick rows", (rows) => rows / 100, 10_000],
-  ["rows with a slow trigger", (rows) => 30 * rows, 16],
-  ["a cost that falls on every batch, and grows", (rows, batch) => rows / 100 + 50 * batch, 2000],
+  ["rows with a slow trigger", (rows) => 30 * rows, 8],
+  ["a cost that falls on every batch, and grows", (rows, batch) => rows / 100 + 50 * batch, 1000],
 ])("settles on a size that suits %s", ([, msOf, expected]) => {
   expect(settledSize(msOf)).toBe(expected);
 });

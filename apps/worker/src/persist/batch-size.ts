@@ -1,5 +1,5 @@
 const FIRST = 125;
-const [QUICK_MS, SLOW_MS] = [180, 500];
+const [QUICK_MS, SLOW_MS] = [120, 300];
 
 /** Sizes batches so that each holds its rows for a fraction of a second. */
 export class BatchSize {

@@ -16,7 +16,10 @@ export async function discardPlan(tx: Tx, run: number, stages: ChangeStage[]): P
   }
 }
 
-/** Plans every copy into the newest of its group, newest first. The caller then corrects the contested ones. */
+/**
+ * Plans every copy into the newest of its group, newest first. The caller then corrects the contested ones.
+ * Groups go in the order of their survivors' ids, so that a batch finds its survivors on few pages.
+ */
 export function planCopiesIntoNewest(tx: Tx, { table, project, run, policy }: Scope): Promise<number> {
   const e = Row.of(table, "e");
   const [source, relation, target, fact] = e.contentFields;
@@ -26,8 +29,8 @@ export function planCopiesIntoNewest(tx: Tx, { table, project, run, policy }: Sc
     tx,
     sql`insert into ${changes} (run, seq, stage, state, edge_id, hash, content, t_valid, t_invalid, created_at,
         survivor_id, survivor_hash, survivor_t_valid, survivor_t_invalid, survivor_created_at)
-      select ${run}, row_number() over (), 'exact', 'planned', id, hash, content, t_valid, t_invalid, created_at,
-        survivor_id, hash, survivor_t_valid, survivor_t_invalid, survivor_created_at
+      select ${run}, row_number() over (order by survivor_id, place), 'exact', 'planned', id, hash, content, t_valid,
+        t_invalid, created_at, survivor_id, hash, survivor_t_valid, survivor_t_invalid, survivor_created_at
       from (
         select *, array[source, relation, target, fact] as content,
           ${hashOfContent(sql`array[source, relation, target, fact]`)} as hash
