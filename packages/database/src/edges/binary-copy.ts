@@ -1,3 +1,6 @@
+import { type Readable, Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+
 const HEADER_BYTES = 19;
 const TRAILER = -1;
 
@@ -10,12 +13,28 @@ export interface CopyRow {
 }
 
 /** Reads the output of `COPY … TO STDOUT (FORMAT binary)` without copying its fields. */
-export async function readBinaryCopy(chunks: AsyncIterable<Buffer>, onRow: (row: CopyRow) => void): Promise<void> {
+export function readBinaryCopy(chunks: Readable, onRow: (row: CopyRow) => void): Promise<void> {
+  const read = chunkReader(onRow);
+  // `for await` would first join the waiting chunks into a new buffer.
+  const sink = new Writable({
+    write(chunk: Buffer, _encoding, done): void {
+      try {
+        read(chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    },
+  });
+  return pipeline(chunks, sink);
+}
+
+function chunkReader(onRow: (row: CopyRow) => void): (chunk: Buffer) => void {
   const [starts, lengths]: [number[], number[]] = [[], []];
   let rest: Buffer | undefined;
   let skip = HEADER_BYTES;
-  for await (const chunk of chunks) {
-    const bytes = rest?.length ? Buffer.concat([rest, chunk]) : chunk;
+  return (chunk) => {
+    const bytes = rest ? Buffer.concat([rest, chunk]) : chunk;
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     let at = Math.min(skip, bytes.length);
     skip -= at;
@@ -32,8 +51,8 @@ export async function readBinaryCopy(chunks: AsyncIterable<Buffer>, onRow: (row:
       onRow({ bytes, view, starts, lengths });
       at = end;
     }
-    rest = Buffer.from(bytes.subarray(at));
-  }
+    rest = at < bytes.length ? Buffer.from(bytes.subarray(at)) : undefined;
+  };
 }
 
 export function textAt({ bytes, starts, lengths }: CopyRow, field: number): string {
