@@ -21,6 +21,12 @@ export async function timed<Result>(work: () => PromiseLike<Result>): Promise<[n
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/** For work so much shorter than its baseline that one hiccup of the machine would decide the ratio. */
+export async function medianOfThree<Result>(work: () => PromiseLike<Result>): Promise<[number, Result]> {
+  const turns = [await timed(work), await timed(work), await timed(work)];
+  return turns.sort(([a], [b]) => a - b)[1];
+}
+
 type Baseline = [name: string, seconds: number];
 
 export function timesFaster(work: string, seconds: number, [name, base]: Baseline, least: number): Figure {

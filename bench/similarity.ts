@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { findSimilarPairs, type Pairs, Vectors } from "@compactor/similarity";
-import { amount, type Figure, timed, timesFaster } from "./figures.ts";
+import { amount, type Figure, medianOfThree, timesFaster } from "./figures.ts";
 import { scanWithNumpy } from "./numpy.ts";
 import type { Bench } from "./stack.ts";
 import { syntheticVectors } from "./vectors.ts";
@@ -28,7 +28,7 @@ export async function* similarity({ scaled }: Bench): AsyncGenerator<Figure> {
   for (const { dimensions, isotropic, target } of CASES) {
     const vectors = [...syntheticVectors({ count, dimensions, isotropic })];
     const numpy = await scanWithNumpy({ vectors, dimensions, threshold: THRESHOLD, threads });
-    const [seconds, pairs] = await timed(() => {
+    const [seconds, pairs] = await medianOfThree(() => {
       const left = new Vectors(dimensions);
       for (const vector of vectors) left.add(vector);
       return findSimilarPairs({ left, threshold: THRESHOLD, maxPairs: 5_000_000, threads });

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { startWorkerProcess } from "../test/support/processes.ts";
 import { loadVectors } from "./edges.ts";
-import { amount, duration, type Figure, timesFaster, under } from "./figures.ts";
+import { amount, duration, type Figure, medianOfThree, timesFaster, under } from "./figures.ts";
 import { scanWithNumpy } from "./numpy.ts";
 import { type Bench, peakMegabytes } from "./stack.ts";
 import { syntheticVectors } from "./vectors.ts";
@@ -15,7 +15,7 @@ export async function* tier2(bench: Bench): AsyncGenerator<Figure> {
   const service = await bench.startService();
   await loadVectors(service.sql, "large", count, dimensions);
   await service.compact({ ...estimate, project: "warm-up" });
-  const [seconds, { details }] = await service.compact(estimate);
+  const [seconds, [, { details }]] = await medianOfThree(() => service.compact(estimate));
   await service.stop();
   if (details.candidate_pairs !== numpy.pairs.length / 2) throw new Error(`The pairs differ from ${numpy.library}.`);
   const work = `A whole tier 2 dry run on ${amount(count)} × ${dimensions}`;
@@ -32,13 +32,14 @@ export async function* tier2Large(bench: Bench): AsyncGenerator<Figure> {
   await service.stop();
 }
 
+/** Short vectors, since PostgreSQL shares the cores: what it spends on sending them is lost to a second worker. */
 export async function* twoWorkers(bench: Bench): AsyncGenerator<Figure> {
-  const count = bench.scaled(400_000);
+  const [count, dimensions] = [bench.scaled(500_000), 128];
   const service = await bench.startService({ SCAN_THREADS: "1" });
-  await loadVectors(service.sql, "large", count, 384);
+  await loadVectors(service.sql, "large", count, dimensions);
   const [alone] = await service.compact(estimate);
   const second = await startWorkerProcess(service.env);
   const [together] = await service.compact(estimate);
   await Promise.all([second.kill(), service.stop()]);
-  yield timesFaster(`Two one-thread workers on ${amount(count)} × 384`, together, ["one", alone], 1.6);
+  yield timesFaster(`Two one-thread workers on ${amount(count)} × ${dimensions}`, together, ["one", alone], 1.6);
 }

@@ -20,10 +20,10 @@ export function readBinaryCopy(chunks: Readable, onRow: (row: CopyRow) => void):
     write(chunk: Buffer, _encoding, done): void {
       try {
         read(chunk);
+        done();
       } catch (error) {
-        return done(error as Error);
+        done(error as Error);
       }
-      done();
     },
   });
   return pipeline(chunks, sink);
