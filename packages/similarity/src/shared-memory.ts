@@ -30,11 +30,15 @@ interface ArrayKind<Typed> {
 
 export function sharedArray<Typed>(Kind: ArrayKind<Typed>, length: number): Typed {
   const bytes = length * Kind.BYTES_PER_ELEMENT;
-  if (bytesSinceCollection > BYTES_BETWEEN_COLLECTIONS) collect();
   bytesSinceCollection += bytes;
   bytesSinceQuiet += bytes;
   // A growable buffer is mapped straight from the system and goes back to it; malloc would keep the pages.
   return new Kind(new SharedArrayBuffer(bytes, { maxByteLength: bytes }), 0, length);
+}
+
+/** For when a new set of vectors starts to grow. While it grows, a collection would find nothing more. */
+export function releaseSharedIfDue(): void {
+  if (bytesSinceCollection > BYTES_BETWEEN_COLLECTIONS) collect();
 }
 
 /** For the end of a scan. It waits, as the caller still holds its vectors. */

@@ -1,6 +1,6 @@
 import { dot } from "./cosine.ts";
 import { BLOCK_ROWS, type Rows } from "./rows.ts";
-import { sharedArray } from "./shared-memory.ts";
+import { releaseSharedIfDue, sharedArray } from "./shared-memory.ts";
 
 /** Rows of one length, appended one at a time. Growing never copies more than one block. */
 export class Vectors implements Rows {
@@ -38,6 +38,7 @@ export class Vectors implements Rows {
 
   // Most sets are tiny, so the first block starts small and doubles. Threads get a copy of it and share the rest.
   #blockWithRoom(): Float32Array {
+    if (this.#length === BLOCK_ROWS) releaseSharedIfDue();
     const index = Math.floor(this.#length / BLOCK_ROWS);
     const block = this.#blocks[index] ?? sharedArray(Float32Array, BLOCK_ROWS * this.dimensions);
     this.#blocks[index] = block;
