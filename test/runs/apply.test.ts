@@ -196,6 +196,11 @@ test("warns of an empty project, and of ends that mean unset", async () => {
     status: "succeeded",
     warnings: { empty_project: expect.any(String) },
   });
-  await insertEdges(sql, project, [{ id: "a", t_invalid: "0001-01-01T00:00:00Z" }]);
-  expect(Object.keys((await compact({ project })).warnings)).toEqual(["unset_t_invalid"]);
+  await insertEdges(sql, project, [
+    { id: "a", fact: "a", t_invalid: "0001-01-01T00:00:00Z" },
+    { id: "b", fact: "b", t_invalid: "1970-01-01T00:00:00Z" },
+  ]);
+  const run = await compact({ project });
+  expect(Object.keys(run.warnings)).toEqual(["unset_t_invalid"]);
+  expect(run.counts.stale_gc).toBe(0);
 });

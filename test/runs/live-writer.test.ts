@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { dumpEdges, insertEdges } from "../support/edges.ts";
@@ -90,7 +91,12 @@ test("never waits for a row that stays locked, and skips it as busy", async () =
   await insertEdges(sql, project, [...group(1), ...group(2)]);
   await sql.begin(async (tx) => {
     await tx`select from compactor.edges where project = ${project} and id = 'new1' for update`;
-    const run = await service.compact({ project });
+    const [{ writer }] = await tx`select pg_backend_pid() as writer`;
+    const running = service.compact({ project });
+    while (!(await Promise.race([running, sleep(20)]))) {
+      expect(await sql`select pid from pg_stat_activity where ${writer} = any(pg_blocking_pids(pid))`).toHaveLength(0);
+    }
+    const run = await running;
     expect(run.counts).toMatchObject({ exact_deduped: 1, stale_gc: 2 });
     expect(await service.changes(run)).toContainEqual(
       expect.objectContaining({ edge_id: "old1", skip_reason: "busy" }),
