@@ -60,17 +60,20 @@ export function sift(
     const limitB = row + 1 < rowCount ? ((squaredLength(b, head) - squaredRadius) >> 1) - 1 : i32.MAX_VALUE;
     const from = aboveDiagonal ? row & ~15 : 0;
     const end = sweep(a, b, head, panels, biases, from, columnCount, limitA, limitB, hits, true);
-    for (let hit = hits; hit < end; hit += 8) {
-      for (let mask = load<u32>(hit, 4); mask !== 0; mask &= mask - 1) {
-        const bit = usize(ctz(mask));
-        const first = row + (bit >> 4);
-        const second = load<usize>(hit) + (bit & 15);
-        if (aboveDiagonal && second <= first) continue;
-        const distance =
-          head < width ? squaredDistance(rows + first * width * 2, columns + second * width * 2, width) : 0;
-        store<usize>(out + found * 4, (first << 16) | second);
-        found += usize(distance <= squaredRadius);
-      }
+    // One bit a turn: the end of an inner loop over each mask would often be mispredicted.
+    for (let hit = hits; hit < end; ) {
+      const mask = load<u32>(hit, 4);
+      const bit = usize(ctz(mask));
+      const first = row + (bit >> 4);
+      const second = load<usize>(hit) + (bit & 15);
+      const rest = mask & (mask - 1);
+      store<u32>(hit, rest, 4);
+      hit += usize(rest === 0) << 3;
+      if (aboveDiagonal && second <= first) continue;
+      const distance =
+        head < width ? squaredDistance(rows + first * width * 2, columns + second * width * 2, width) : 0;
+      store<usize>(out + found * 4, (first << 16) | second);
+      found += usize(distance <= squaredRadius);
     }
   }
   return found;
@@ -168,10 +171,6 @@ function squaredDistance(a: usize, b: usize, width: usize): i32 {
 }
 
 function total(sums: v128): i32 {
-  return (
-    i32x4.extract_lane(sums, 0) +
-    i32x4.extract_lane(sums, 1) +
-    i32x4.extract_lane(sums, 2) +
-    i32x4.extract_lane(sums, 3)
-  );
+  const halves = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
+  return i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1);
 }

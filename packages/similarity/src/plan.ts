@@ -19,14 +19,16 @@ interface Trial {
 
 /** Below this, comparing at full width takes less time than planning. */
 const COMPARISONS_WORTH_A_PLAN = 2_000_000;
+/** From here on, the shorter head that truer directions allow saves more than finding them costs. */
+const COMPARISONS_WORTH_A_LARGE_SAMPLE = 1_000_000_000;
 const MAX_DIRECTIONS = 128;
 /** Keeps the kernel's sums inside int32. */
 const MAX_STRETCH = 1.1;
 
 /** Rough costs in processor cycles. */
 const cycles = {
-  multiply: (numbers: number): number => numbers / 15,
-  refine: (width: number): number => 30 + width / 8,
+  multiply: (numbers: number): number => numbers / 12,
+  refine: (width: number): number => 18 + width / 6,
   check: (dimensions: number): number => 200 + 8 * dimensions,
 };
 
@@ -106,7 +108,9 @@ export function planScan(module: WebAssembly.Module, sides: Sides, threshold: nu
     rowsPerComparison: (left.length + (right?.length ?? 0)) / comparisons,
   };
   const width = Math.min(whole.width, MAX_DIRECTIONS);
-  const directions = principalDirections(module, [...sample(left, 2), ...sample(right ?? left, 3)], width);
+  const draws = comparisons < COMPARISONS_WORTH_A_LARGE_SAMPLE ? [2, 3] : [2, 3, 4, 5];
+  const drawn = draws.flatMap((draw) => sample(draw % 2 ? (right ?? left) : left, draw));
+  const directions = principalDirections(module, drawn, width);
   const stretch = stretchOf(module, directions);
   const shapes = stretch < MAX_STRETCH ? [{ dimensions, width, basis: { directions, stretch } }, whole] : [whole];
   return shapes.reduce<CostedPlan>((best, shape) => improve(best, trial, shape), {

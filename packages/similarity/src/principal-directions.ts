@@ -4,7 +4,7 @@ import { createProjector } from "./projector.ts";
 
 type Matrix = Float32Array[];
 
-const ROUNDS = 2;
+const ROUNDS = 3;
 
 function lengthOf(row: Float32Array): number {
   return Math.sqrt(dot(row, row));
