@@ -4,7 +4,7 @@ export interface Limits {
   batchChanges: number;
   /** Vectors up to this size are scanned by `semanticDedup` itself, of which many may run at once. */
   inlineScanBytes: number;
-  /** A piece of a larger scan holds two blocks of this size in memory. */
+  /** A piece of a larger scan holds two blocks of this size in memory. Half the size means twice the reading. */
   blockBytes: number;
   /** Past this a run fails, before memory or money is spent on a threshold that is too low. */
   candidatePairs: number;
@@ -15,7 +15,7 @@ export interface Limits {
 export const defaultLimits: Limits = {
   batchChanges: 10_000,
   inlineScanBytes: 32 * 2 ** 20,
-  blockBytes: 200 * 2 ** 20,
+  blockBytes: 400 * 2 ** 20,
   candidatePairs: 5_000_000,
   scheduledProjects: 100,
 };

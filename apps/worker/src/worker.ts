@@ -5,6 +5,7 @@ import { NativeConnection, Worker, type WorkerOptions } from "@temporalio/worker
 import { createActivities, createScanActivities } from "./activities/index.ts";
 import type { Limits } from "./limits.ts";
 import { serveHealth } from "./operations/health.ts";
+import { letHeapDouble } from "./operations/heap.ts";
 import { keepHouse } from "./operations/housekeeping.ts";
 import { installTemporalRuntime } from "./operations/temporal-runtime.ts";
 import { createServices, type Services } from "./services.ts";
@@ -28,6 +29,7 @@ export async function startWorker(
   logger: Logger,
   limits?: Partial<Limits>,
 ): Promise<RunningWorker> {
+  letHeapDouble();
   const services = createServices(settings, logger, limits);
   const cleanUps: (() => Promise<unknown>)[] = [
     () => services.database.close(),

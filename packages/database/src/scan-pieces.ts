@@ -13,12 +13,13 @@ export function readScanPieces(tx: Tx, run: number): Promise<ScanPiece[]> {
   return tx.select().from(scanPieces).where(eq(scanPieces.run, run)).orderBy(scanPieces.piece);
 }
 
-export async function countPairsInOtherPieces(tx: Tx, run: number, piece: number): Promise<number> {
-  const { pairs } = await queryOne<{ pairs: number }>(
+/** How many of the run's other pieces are stored, and how many pairs they hold. */
+export function tallyOtherPieces(tx: Tx, run: number, piece: number): Promise<{ pieces: number; pairs: number }> {
+  return queryOne(
     tx,
-    sql`select coalesce(sum(pair_count), 0)::float8 as pairs from ${scanPieces} where run = ${run} and piece <> ${piece}`,
+    sql`select count(*)::integer as pieces, coalesce(sum(pair_count), 0)::float8 as pairs
+      from ${scanPieces} where run = ${run} and piece <> ${piece}`,
   );
-  return pairs;
 }
 
 export async function discardScanPieces(tx: Tx, run: number): Promise<void> {

@@ -7,7 +7,7 @@ import { KERNEL_FILE, THREAD_FILE } from "./built-files.ts";
 import { joinPairs, type Pairs, TooManyPairs } from "./pairs.ts";
 import { countComparisons, type ScanRequest } from "./request.ts";
 import { type Rows, rowsInBlock } from "./rows.ts";
-import { releaseSharedSoon, sharedArray } from "./shared-memory.ts";
+import { sharedArray } from "./shared-memory.ts";
 import type { Job, Sketches, steps } from "./steps.ts";
 
 type Steps = typeof steps;
@@ -100,6 +100,5 @@ export async function boundedScan(request: ScanRequest): Promise<Pairs> {
     clearInterval(ticker);
     signal?.removeEventListener("abort", onAbort);
     await Promise.all(threads.map((thread) => thread.terminate()));
-    releaseSharedSoon();
   }
 }

@@ -5,23 +5,10 @@ import { runInNewContext } from "node:vm";
 // V8 does not count shared buffers when it decides to collect garbage, so those of finished scans would pile up by
 // the gigabyte. This file asks for the collections that ordinary buffers would have caused.
 
-const BYTES_BETWEEN_COLLECTIONS = 128 * 2 ** 20;
-const QUIET_MS = 2_000;
+const BYTES_BETWEEN_COLLECTIONS = 64 * 2 ** 20;
 
 let collectGarbage: (() => void) | undefined;
-let bytesSinceCollection = 0;
-let bytesSinceQuiet = 0;
-let quiet: NodeJS.Timeout | undefined;
-
-function collect(): void {
-  if (!collectGarbage) {
-    setFlagsFromString("--expose-gc");
-    collectGarbage = runInNewContext("gc") as () => void;
-    setFlagsFromString("--no-expose-gc");
-  }
-  bytesSinceCollection = 0;
-  collectGarbage();
-}
+let droppedBytes = 0;
 
 interface ArrayKind<Typed> {
   new (buffer: SharedArrayBuffer, offset: number, length: number): Typed;
@@ -30,23 +17,19 @@ interface ArrayKind<Typed> {
 
 export function sharedArray<Typed>(Kind: ArrayKind<Typed>, length: number): Typed {
   const bytes = length * Kind.BYTES_PER_ELEMENT;
-  bytesSinceCollection += bytes;
-  bytesSinceQuiet += bytes;
   // A growable buffer is mapped straight from the system and goes back to it; malloc would keep the pages.
   return new Kind(new SharedArrayBuffer(bytes, { maxByteLength: bytes }), 0, length);
 }
 
-/** For when a new set of vectors starts to grow. While it grows, a collection would find nothing more. */
-export function releaseSharedIfDue(): void {
-  if (bytesSinceCollection > BYTES_BETWEEN_COLLECTIONS) collect();
-}
-
-/** For the end of a scan. It waits, as the caller still holds its vectors. */
-export function releaseSharedSoon(): void {
-  clearTimeout(quiet);
-  if (bytesSinceQuiet < BYTES_BETWEEN_COLLECTIONS) return;
-  quiet = setTimeout(() => {
-    bytesSinceQuiet = 0;
-    collect();
-  }, QUIET_MS).unref();
+/** For vectors that nothing refers to any longer. Their sketches, which are smaller, go in the same collections. */
+export function noteDropped(bytes: number): void {
+  droppedBytes += bytes;
+  if (droppedBytes < BYTES_BETWEEN_COLLECTIONS) return;
+  droppedBytes = 0;
+  if (!collectGarbage) {
+    setFlagsFromString("--expose-gc");
+    collectGarbage = runInNewContext("gc") as () => void;
+    setFlagsFromString("--no-expose-gc");
+  }
+  collectGarbage();
 }

@@ -1,6 +1,6 @@
 import { dot } from "./cosine.ts";
 import { BLOCK_ROWS, type Rows } from "./rows.ts";
-import { releaseSharedIfDue, sharedArray } from "./shared-memory.ts";
+import { noteDropped, sharedArray } from "./shared-memory.ts";
 
 /** Rows of one length, appended one at a time. Growing never copies more than one block. */
 export class Vectors implements Rows {
@@ -36,9 +36,16 @@ export class Vectors implements Rows {
     return true;
   }
 
+  /** Empties the set and gives its memory back, which would otherwise wait for an unrelated garbage collection. */
+  release(): void {
+    const sharedBytes = (this.#blocks.length - 1) * BLOCK_ROWS * this.dimensions * Float32Array.BYTES_PER_ELEMENT;
+    this.#blocks.length = 1;
+    this.#length = 0;
+    noteDropped(sharedBytes);
+  }
+
   // Most sets are tiny, so the first block starts small and doubles. Threads get a copy of it and share the rest.
   #blockWithRoom(): Float32Array {
-    if (this.#length === BLOCK_ROWS) releaseSharedIfDue();
     const index = Math.floor(this.#length / BLOCK_ROWS);
     const block = this.#blocks[index] ?? sharedArray(Float32Array, BLOCK_ROWS * this.dimensions);
     this.#blocks[index] = block;

@@ -11,6 +11,14 @@ test("keeps a copy of every row as it grows", () => {
   expect(numbers.map((_, i) => [...rowAt(vectors, i)])).toEqual(numbers.map((number) => [number, number, number]));
 });
 
+test("is empty once released, and can be filled again", () => {
+  const vectors = new Vectors(1);
+  for (let i = 1; i <= 1_300; i++) vectors.add(Float32Array.of(i));
+  vectors.release();
+  vectors.add(Float32Array.of(-7));
+  expect([vectors.length, vectors.blocks.length, ...rowAt(vectors, 0)]).toEqual([1, 1, -7]);
+});
+
 test.each([
   [0, -0],
   [1, Number.NaN],

@@ -1,12 +1,7 @@
-import {
-  type BlockPair,
-  countPairsInOtherPieces,
-  storeScanPiece,
-  streamVectors,
-  type VectorSource,
-} from "@compactor/database";
-import { findSimilarPairs, TooManyPairs, Vectors } from "@compactor/similarity";
+import { type BlockPair, storeScanPiece, tallyOtherPieces, type VectorSource } from "@compactor/database";
+import { findSimilarPairs, TooManyPairs } from "@compactor/similarity";
 import type { Attempt } from "../activities/attempt.ts";
+import { type Block, withBlocks } from "./blocks.ts";
 import { Findings, tooManyCandidates } from "./findings.ts";
 
 /** The comparisons of one block of vectors with itself or with another. */
@@ -24,10 +19,9 @@ const PROGRESS_STEPS = 1000;
 export function splitScan(wantedBlocks: number, { sameNodes, model }: VectorSource): Piece[] {
   const blocks = Math.min(Math.max(Math.ceil(wantedBlocks), 1), MOST_BLOCKS);
   const pieces: Piece[] = [];
-  // The pieces of two blocks take longest, so they go first and workers finish together.
-  for (let distance = sameNodes ? 0 : blocks - 1; distance >= 0; distance--) {
-    for (let left = 0; left + distance < blocks; left++) {
-      pieces.push({ index: pieces.length, blocks, left, right: left + distance, model });
+  for (let left = 0; left < blocks; left++) {
+    for (let right = left; right < (sameNodes ? left + 1 : blocks); right++) {
+      pieces.push({ index: pieces.length, blocks, left, right, model });
     }
   }
   return pieces;
@@ -35,24 +29,32 @@ export function splitScan(wantedBlocks: number, { sameNodes, model }: VectorSour
 
 export async function scanAndStore(attempt: Attempt, piece: Piece): Promise<void> {
   const { run, services } = attempt;
-  const foundElsewhere = await attempt.write((tx) => countPairsInOtherPieces(tx, run.number, piece.index));
-  const findings = new Findings(services.limits.candidatePairs, foundElsewhere);
-  await scan(attempt, piece, findings);
+  const others = await attempt.write((tx) => tallyOtherPieces(tx, run.number, piece.index));
+  const findings = new Findings(services.limits.candidatePairs, others.pairs);
+  await scan(attempt, piece, others.pieces, findings);
   await attempt.writeLong((tx) => storeScanPiece(tx, findings.toPiece(run.number, piece.index)));
 }
 
-export async function scan(attempt: Attempt, piece: Piece, findings: Findings): Promise<void> {
-  const { run, signal, services } = attempt;
+/** Temporal hands out pieces in any order, so progress counts from `piecesDone`, not from the piece's index. */
+export function scan(attempt: Attempt, piece: Piece, piecesDone: number, findings: Findings): Promise<void> {
+  const { run } = attempt;
   const { blocks } = piece;
   const source = { sameNodes: run.input.scope === "same_nodes", model: piece.model };
   const pieces = source.sameNodes ? blocks : (blocks * (blocks + 1)) / 2;
   const onProgress = (share: number): void =>
-    attempt.report({ done: Math.floor((piece.index + share) * PROGRESS_STEPS), total: pieces * PROGRESS_STEPS });
+    attempt.report({ done: Math.floor((piecesDone + share) * PROGRESS_STEPS), total: pieces * PROGRESS_STEPS });
   onProgress(0);
+  return withBlocks(attempt, source, piece, (left, right) => compare(attempt, left, right, findings, onProgress));
+}
 
-  const [left, right] = await readBlocks(attempt, source, piece);
+async function compare(
+  { run, signal, services }: Attempt,
+  left: Block,
+  right: Block,
+  findings: Findings,
+  onProgress: (share: number) => void,
+): Promise<void> {
   if (right === left) findings.withoutEmbedding += left.unusable;
-
   let scanned = 0;
   for (const [name, one] of left.groups) {
     const other = right.groups.get(name);
@@ -71,32 +73,4 @@ export async function scan(attempt: Attempt, piece: Piece, findings: Findings): 
     });
     scanned += one.ids.length;
   }
-}
-
-interface VectorBlock {
-  groups: Map<string, { ids: string[]; vectors: Vectors }>;
-  rows: number;
-  unusable: number;
-}
-
-const emptyBlock = (): VectorBlock => ({ groups: new Map(), rows: 0, unusable: 0 });
-
-async function readBlocks(
-  { scope, readLong }: Attempt,
-  source: VectorSource,
-  pair: BlockPair,
-): Promise<[VectorBlock, VectorBlock]> {
-  const left = emptyBlock();
-  const right = pair.right === pair.left ? left : emptyBlock();
-  await readLong((tx) =>
-    streamVectors(tx, scope, source, pair, ({ id, block, group: name, vector }) => {
-      const read = block === pair.left ? left : right;
-      if (!vector?.length) return void read.unusable++;
-      const group = read.groups.get(name) ?? { ids: [], vectors: new Vectors(vector.length) };
-      if (!group.vectors.add(vector)) return void read.unusable++;
-      if (group.ids.push(id) === 1) read.groups.set(name, group);
-      read.rows++;
-    }),
-  );
-  return [left, right];
 }

@@ -23,7 +23,7 @@ export async function searchCandidates(attempt: Attempt, scanned: boolean): Prom
     const source = { sameNodes: run.input.scope === "same_nodes", model: embedder?.model };
     const pieces = splitScan(bytes / limits.blockBytes, source);
     if (bytes > limits.inlineScanBytes) return pieces;
-    for (const piece of pieces) await scan(attempt, piece, findings);
+    for (const piece of pieces) await scan(attempt, piece, piece.index, findings);
   }
   return findings;
 }

@@ -72,7 +72,7 @@ export async function streamVectors(
   const statement = sql`copy (
       select ${e.id}, ${group}, case when ${e.hasVector} then ${e.raw("embedding")}${type} else lent.embedding${type} end,
         ${cached}, ${block}
-      from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${blocks > 1 ? sql`${block} in (${left}, ${right})` : sql`true`}
+      from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${block} in (${left}, ${right})
     ) to stdout (format binary)`.inlineParams();
 
   const decoder = new VectorDecoder();

@@ -1,0 +1,42 @@
+import { type BlockPair, type EntrantVector, streamVectors, type VectorSource } from "@compactor/database";
+import { Vectors } from "@compactor/similarity";
+import type { Attempt } from "../activities/attempt.ts";
+
+/** One part of a project's vectors, in memory, by the group within which they may be compared. */
+export class Block {
+  readonly groups = new Map<string, { ids: string[]; vectors: Vectors }>();
+  rows = 0;
+  unusable = 0;
+
+  add({ id, group: name, vector }: EntrantVector): void {
+    if (!vector?.length) return void this.unusable++;
+    const group = this.groups.get(name) ?? { ids: [], vectors: new Vectors(vector.length) };
+    if (!group.vectors.add(vector)) return void this.unusable++;
+    if (group.ids.push(id) === 1) this.groups.set(name, group);
+    this.rows++;
+  }
+
+  release(): void {
+    for (const { vectors } of this.groups.values()) vectors.release();
+  }
+}
+
+/** Reads one block or two, and gives their memory back when the work ends. */
+export async function withBlocks(
+  { scope, readLong }: Attempt,
+  source: VectorSource,
+  pair: BlockPair,
+  work: (left: Block, right: Block) => Promise<void>,
+): Promise<void> {
+  const left = new Block();
+  const right = pair.right === pair.left ? left : new Block();
+  try {
+    await readLong((tx) =>
+      streamVectors(tx, scope, source, pair, (entrant) => (entrant.block === pair.left ? left : right).add(entrant)),
+    );
+    await work(left, right);
+  } finally {
+    left.release();
+    right.release();
+  }
+}

@@ -1,0 +1,38 @@
+import { reconcile, requireRun } from "@compactor/runs";
+import { afterAll, expect, test } from "vitest";
+import { insertEdges } from "../support/edges.ts";
+import { newProject, startService } from "../support/service.ts";
+
+const service = await startService({ limits: { inlineScanBytes: 0, blockBytes: 2048 } });
+const { sql, context } = service;
+afterAll(() => service.stop());
+
+test("a split scan's progress counts the pieces that are done, in whatever order they came", async () => {
+  // Holds each piece just before it is stored, until a row of `turns` lets it through.
+  await sql`
+    create table turns ();
+    create function wait_for_turn() returns trigger language plpgsql as $$ begin
+      while (select count(*) from turns) <= (select count(*) from compactor.scan_pieces) loop
+        perform pg_sleep(0.05);
+      end loop;
+      return new;
+    end $$;
+    create trigger wait_for_turn before insert on compactor.scan_pieces for each row execute function wait_for_turn()
+  `.simple();
+  const project = newProject();
+  const edges = [..."abcd"].map((id) => ({ id, fact: `Ada likes ${id}.`, embedding: [1, 0] }));
+  await insertEdges(sql, project, edges);
+
+  const started = await service.start({ project, tier: 2, dry_run: true, max_llm_calls: 0 });
+  const observe = async () =>
+    reconcile(context, await context.database.transaction((tx) => requireRun(tx, started.id)));
+  for (let stored = 0; stored < 3; stored++) {
+    const withinThisPiece = expect.toSatisfy((done) => done >= stored * 1000 && done <= (stored + 1) * 1000);
+    await expect
+      .poll(observe)
+      .toMatchObject({ stage: "scanPiece", progress: { done: withinThisPiece, total: 10_000 } });
+    await sql`insert into turns default values`;
+  }
+  await sql`insert into turns select from generate_series(1, 7)`;
+  expect(await service.ended(started)).toMatchObject({ status: "succeeded", details: { candidate_pairs: 6 } });
+});
