@@ -21,10 +21,18 @@ export async function timed<Result>(work: () => PromiseLike<Result>): Promise<[n
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** For work so much shorter than its baseline that one hiccup of the machine would decide the ratio. */
-export async function medianOfThree<Result>(work: () => PromiseLike<Result>): Promise<[number, Result]> {
-  const turns = [await timed(work), await timed(work), await timed(work)];
-  return turns.sort(([a], [b]) => a - b)[1];
+/**
+ * For work so much shorter than its baseline that one slow spell of the machine would decide the ratio: the median of
+ * five turns, two before the baseline and three after it.
+ */
+export async function timedAround<Base, Result>(
+  baseline: () => Promise<Base>,
+  work: () => PromiseLike<Result>,
+): Promise<[seconds: number, result: Result, base: Base]> {
+  const turns = [await timed(work), await timed(work)];
+  const base = await baseline();
+  turns.push(await timed(work), await timed(work), await timed(work));
+  return [...turns.sort(([a], [b]) => a - b)[2], base];
 }
 
 type Baseline = [name: string, seconds: number];

@@ -7,13 +7,12 @@ import { similarity } from "./similarity.ts";
 import { smallProject } from "./small-project.ts";
 import { type Bench, startBench } from "./stack.ts";
 import { tier1, tier1Large } from "./tier-1.ts";
-import { tier2, tier2Large, twoWorkers } from "./tier-2.ts";
+import { tier2, tier2Large } from "./tier-2.ts";
 
 const parts = {
   similarity,
   "tier-2": tier2,
   "tier-2-large": tier2Large,
-  "two-workers": twoWorkers,
   "tier-1": tier1,
   "tier-1-large": tier1Large,
   import: importing,
@@ -35,6 +34,8 @@ const chosen = options.labelled
   : names.map((name) => parts[name]);
 
 const bench = await startBench(options.scale);
+// The servers die with this process, but the folder would stay, and it can hold gigabytes.
+process.once("SIGINT", () => void bench.stop().finally(() => process.exit(130)));
 try {
   console.log(HEADER);
   for (const part of chosen) {

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { findSimilarPairs, type Pairs, Vectors } from "@compactor/similarity";
-import { amount, type Figure, medianOfThree, timesFaster } from "./figures.ts";
+import { amount, type Figure, timedAround, timesFaster } from "./figures.ts";
 import { scanWithNumpy } from "./numpy.ts";
 import type { Bench } from "./stack.ts";
 import { syntheticVectors } from "./vectors.ts";
@@ -27,11 +27,13 @@ export async function* similarity({ scaled }: Bench): AsyncGenerator<Figure> {
   const [count, threads] = [scaled(100_000), availableParallelism()];
   for (const { dimensions, isotropic, target } of CASES) {
     const vectors = [...syntheticVectors({ count, dimensions, isotropic })];
-    const numpy = await scanWithNumpy({ vectors, dimensions, threshold: THRESHOLD, threads });
-    const [seconds, pairs] = await medianOfThree(() => {
+    const baseline = () => scanWithNumpy({ vectors, dimensions, threshold: THRESHOLD, threads });
+    const [seconds, pairs, numpy] = await timedAround(baseline, () => {
       const left = new Vectors(dimensions);
       for (const vector of vectors) left.add(vector);
-      return findSimilarPairs({ left, threshold: THRESHOLD, maxPairs: 5_000_000, threads });
+      return findSimilarPairs({ left, threshold: THRESHOLD, maxPairs: 5_000_000, threads }).finally(() =>
+        left.release(),
+      );
     });
     const work = `All pairs in ${amount(count)} × ${amount(dimensions)} ${isotropic ? "isotropic" : "embedding-like"} vectors`;
     if (!areSamePairs(pairs, numpy.pairs, count)) throw new Error(`${work}: the pairs differ from ${numpy.library}.`);
