@@ -1,6 +1,6 @@
 import { type Progress, type RunKind, TASK_QUEUE } from "@compactor/contract";
 import type { RunRow } from "@compactor/database";
-import { Failure } from "@compactor/runtime";
+import { Failure, whyTemporalFailed } from "@compactor/runtime";
 import {
   type Client,
   WorkflowExecutionAlreadyStartedError,
@@ -29,11 +29,7 @@ export async function callTemporal<Result>(temporal: Client, call: () => Promise
     return await temporal.withDeadline(Date.now() + DEADLINE_MS, call);
   } catch (error) {
     if (error instanceof Failure) throw error;
-    const { message, cause } = error as Error;
-    throw new Failure(
-      "temporal_unavailable",
-      `Temporal cannot be used: ${cause instanceof Error ? cause.message : message}`,
-    );
+    throw new Failure("temporal_unavailable", `Temporal cannot be used: ${whyTemporalFailed(error)}`);
   }
 }
 

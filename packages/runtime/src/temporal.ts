@@ -1,4 +1,4 @@
-import { Client, Connection, type TLSConfig } from "@temporalio/client";
+import { Client, Connection, isGrpcServiceError, type TLSConfig } from "@temporalio/client";
 import { type Environment, invalidSetting } from "./environment.ts";
 
 export interface TemporalSettings {
@@ -39,4 +39,14 @@ export function createTemporalClient({ namespace, ...server }: TemporalSettings)
     channelArgs: { "grpc.max_reconnect_backoff_ms": 1000 },
   });
   return new Client({ connection, namespace });
+}
+
+/** gRPC's status code. */
+const DEADLINE_EXCEEDED = 4;
+
+/** Why a call to Temporal failed, in plain words. The SDK wraps some errors in one that says only which call it was. */
+export function whyTemporalFailed(error: unknown): string {
+  if (isGrpcServiceError(error)) return error.code === DEADLINE_EXCEEDED ? "it does not answer" : error.details;
+  const { message, cause } = error as Error;
+  return cause instanceof Error ? whyTemporalFailed(cause) : message;
 }

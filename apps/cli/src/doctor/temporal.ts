@@ -1,11 +1,11 @@
 import { TASK_QUEUE } from "@compactor/contract";
 import { type Finding, finding } from "@compactor/database";
-import { createTemporalClient, type TemporalSettings } from "@compactor/runtime";
+import { createTemporalClient, type TemporalSettings, whyTemporalFailed } from "@compactor/runtime";
 import { type Client, isGrpcServiceError } from "@temporalio/client";
 
 const DEADLINE_MS = 5000;
-/** gRPC's status codes. */
-const [DEADLINE_EXCEEDED, NOT_FOUND] = [4, 5];
+/** gRPC's status code. */
+const NOT_FOUND = 5;
 /** A worker's poll lasts a minute. Temporal goes on listing one that has stopped for five. */
 const POLL_SECONDS = 90;
 
@@ -27,15 +27,12 @@ export async function checkTemporal(settings: TemporalSettings): Promise<Finding
       return [finding.error("temporal", { what: `Temporal at ${address} has no namespace ${namespace}`, fix })];
     }
     const fix = "check that it runs, and TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the TLS settings";
-    return [finding.error("temporal", { what: `Temporal at ${address} cannot be used: ${reasonOf(cause)}`, fix })];
+    return [
+      finding.error("temporal", { what: `Temporal at ${address} cannot be used: ${whyTemporalFailed(cause)}`, fix }),
+    ];
   } finally {
     await client.connection.close();
   }
-}
-
-function reasonOf(cause: unknown): string {
-  if (!isGrpcServiceError(cause)) return (cause as Error).message;
-  return cause.code === DEADLINE_EXCEEDED ? "it does not answer" : cause.details;
 }
 
 async function countWorkers({ workflowService }: Client, namespace: string): Promise<number> {

@@ -52,7 +52,7 @@ export function warningsOn(
   if (unverified === 0) return warnings;
   if (problems.has("budget_spent")) {
     const cause = budget === 0 ? "max_llm_calls is 0" : `All ${budget} of max_llm_calls are spent`;
-    const message = `${cause}. Pairs that stay unverified: ${unverified}. The next run goes on from there.`;
+    const message = `${cause}. Pairs that stay unverified: ${unverified}. The next run on this database goes on from there.`;
     warnings.push({ code: "llm_budget_spent", message });
   }
   const causes = [...problems].flatMap((problem) => (problem === "budget_spent" ? [] : [faults[problem]]));
