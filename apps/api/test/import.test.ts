@@ -35,6 +35,12 @@ describe("an import", () => {
     expect(await factsOf(project)).toEqual(["z"]);
   });
 
+  test.each(["a a b", "a b b", "a b a", "b a b", "a - a"])("finds the repeat among the ids %s", async (ids) => {
+    const rows = ids.split(" ").map((id) => edge(id === "-" ? {} : { id }));
+    const result = await client.importEdges(newProject(), ndjson(rows));
+    expect(result).toMatchObject({ inserted: 2, warnings: [{ code: "repeated_id" }] });
+  });
+
   test("generates ids in the order of the rows, past any that another installation generated", async () => {
     const project = newProject();
     await client.importEdges(project, ndjson([edge({ id: "e000000900000000", fact: "1" }), edge({ fact: "2" })]));

@@ -43,6 +43,8 @@ function copyLine({ line, edge }: IncomingRow): string {
 export interface Received {
   rows: number;
   withId: number;
+  /** False while the ids ascend, as those of an export do. That spares searching for repeats. */
+  mayRepeat: boolean;
 }
 
 /** `number` keeps the order of the rows, and gives an id to one that has none. Errors of `batches` pass unchanged. */
@@ -53,13 +55,19 @@ export async function copyIncoming(tx: Tx, batches: AsyncIterable<IncomingRow[]>
       id text collate "C", source text, target text, relation text, fact text, merged_into text collate "C",
       provenance text[], attributes jsonb, embedding real[]
     ) on commit drop`);
-  const received = { rows: 0, withId: 0 };
+  const received = { rows: 0, withId: 0, mayRepeat: false };
+  let lastId = "";
   const sourceErrors: unknown[] = [];
   async function* lines(): AsyncGenerator<string> {
     try {
       for await (const batch of batches) {
         received.rows += batch.length;
-        for (const { edge } of batch) if (edge.id !== undefined) received.withId++;
+        for (const { edge } of batch) {
+          if (edge.id === undefined) continue;
+          received.withId++;
+          received.mayRepeat ||= edge.id <= lastId;
+          lastId = edge.id;
+        }
         if (batch.length > 0) yield batch.map(copyLine).join("");
       }
     } catch (error) {

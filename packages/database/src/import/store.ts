@@ -25,9 +25,9 @@ export async function importEdges(
   project: string,
   batches: AsyncIterable<IncomingRow[]>,
 ): Promise<Stored> {
-  const { rows, withId } = await copyIncoming(tx, batches);
+  const { rows, withId, mayRepeat } = await copyIncoming(tx, batches);
   await joinByHash(tx);
-  const overridden = withId > 1 ? await dropOverriddenRows(tx) : { count: 0, lines: [] };
+  const overridden = mayRepeat ? await dropOverriddenRows(tx) : { count: 0, lines: [] };
   await tx.execute(sql`select pg_advisory_xact_lock(hashtext('compactor.import'), hashtext(${project}))`);
 
   const named = withId <= FEW_IDS ? sql`and e.id = any(array(select id from incoming where id is not null))` : sql``;
