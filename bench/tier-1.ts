@@ -69,9 +69,10 @@ async function measure(bench: Bench, recipe: EdgeRecipe, { bare = false, undo = 
   return { seconds, removed, bareSeconds, lockedSeconds, megabytes, undoSeconds };
 }
 
-function* footprint({ lockedSeconds, megabytes }: Measured): Generator<Figure> {
+function* footprint({ lockedSeconds, megabytes }: Measured, reference?: Measured): Generator<Figure> {
   yield under("· longest lock", lockedSeconds, "s", 1);
-  yield under("· worker's memory", megabytes, "MB", 600);
+  const baseline = reference && `at a million: ${Math.round(reference.megabytes)} MB`;
+  yield { ...under("· worker's memory", megabytes, "MB", 600), baseline };
 }
 
 export async function* tier1(bench: Bench): AsyncGenerator<Figure> {
@@ -103,5 +104,5 @@ export async function* tier1Large(bench: Bench): AsyncGenerator<Figure> {
 function* atScale(work: string, measured: Measured, reference: Measured): Generator<Figure> {
   const atThatRate = (reference.seconds * measured.removed) / reference.removed;
   yield timesAsLong(work, measured.seconds, ["as many removed at the million's rate", atThatRate], 1.5);
-  yield* footprint(measured);
+  yield* footprint(measured, reference);
 }
