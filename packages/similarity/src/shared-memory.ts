@@ -21,7 +21,7 @@ export function sharedArray<Typed>(Kind: ArrayKind<Typed>, length: number): Type
   return new Kind(new SharedArrayBuffer(bytes, { maxByteLength: bytes }), 0, length);
 }
 
-/** For vectors that nothing refers to any longer. Their sketches, which are smaller, go in the same collections. */
+/** For shared arrays that nothing refers to any longer. */
 export function noteDropped(bytes: number): void {
   droppedBytes += bytes;
   if (droppedBytes < BYTES_BETWEEN_COLLECTIONS) return;

@@ -1,6 +1,6 @@
 import { dot } from "./cosine.ts";
 import { BLOCK_ROWS, type Rows } from "./rows.ts";
-import { noteDropped, sharedArray } from "./shared-memory.ts";
+import { giveBack, takeBlock } from "./spare-blocks.ts";
 
 /** Rows of one length, appended one at a time. Growing never copies more than one block. */
 export class Vectors implements Rows {
@@ -36,18 +36,16 @@ export class Vectors implements Rows {
     return true;
   }
 
-  /** Empties the set and gives its memory back, which would otherwise wait for an unrelated garbage collection. */
+  /** Empties the set and gives its memory back for other sets to use, so no scan of it may still be running. */
   release(): void {
-    const sharedBytes = (this.#blocks.length - 1) * BLOCK_ROWS * this.dimensions * Float32Array.BYTES_PER_ELEMENT;
-    this.#blocks.length = 1;
+    giveBack(this.#blocks.splice(1));
     this.#length = 0;
-    noteDropped(sharedBytes);
   }
 
   // Most sets are tiny, so the first block starts small and doubles. Threads get a copy of it and share the rest.
   #blockWithRoom(): Float32Array {
     const index = Math.floor(this.#length / BLOCK_ROWS);
-    const block = this.#blocks[index] ?? sharedArray(Float32Array, BLOCK_ROWS * this.dimensions);
+    const block = this.#blocks[index] ?? takeBlock(BLOCK_ROWS * this.dimensions);
     this.#blocks[index] = block;
     if (block.length > (this.#length % BLOCK_ROWS) * this.dimensions) return block;
     const doubled = new Float32Array(2 * block.length);

@@ -200,3 +200,14 @@ describe("findSimilarPairs", () => {
     );
   });
 });
+
+test("finds nothing of a released set in the room that it left", async () => {
+  const rows = kinds["embedding-like"]({ count: 600, dimensions: 24, seed: 1 });
+  const expected = plainScan({ left: vectorsOf(rows), threshold: 0.9, maxPairs });
+  const earlier = vectorsOf(Array(1_024).fill(rows[0]));
+  const room = earlier.blocks[1];
+  earlier.release();
+  const left = vectorsOf(rows);
+  expect(left.blocks[1]).toBe(room);
+  expect(keysOf(await boundedScan({ left, threshold: 0.9, maxPairs })).equals(keysOf(expected))).toBe(true);
+});
