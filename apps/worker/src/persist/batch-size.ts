@@ -1,26 +1,40 @@
 const FIRST = 125;
 const [QUICK_MS, SLOW_MS] = [120, 300];
+const BATCHES_PER_PROBE = 8;
 
-/** Sizes batches so that each holds its rows for a fraction of a second. */
+/**
+ * Sizes batches so that each holds its rows for a fraction of a second. Some costs fall on every batch, such as round
+ * trips, or rewriting a survivor with many sources, and smaller batches would only repeat them. So now and then a batch
+ * of one change measures that overhead, and only the time beyond it counts.
+ */
 export class BatchSize {
-  next: number;
-  private least = 1;
-  /** The time of the last batch, if that made this one smaller. */
-  private beforeHalving?: number;
+  private size: number;
+  private overheadMs = 0;
+  private batches = 0;
 
   constructor(private readonly most: number) {
-    this.next = Math.min(FIRST, most);
+    this.size = Math.min(FIRST, most);
+  }
+
+  get next(): number {
+    return this.isProbing ? 1 : this.size;
   }
 
   took(ms: number): void {
-    // Some costs fall on every batch, such as rewriting a survivor with many sources. Smaller batches only repeat them.
-    const halvedInVain = this.beforeHalving !== undefined && ms > 0.75 * this.beforeHalving;
-    this.beforeHalving = undefined;
-    if (halvedInVain || ms < QUICK_MS) this.next = Math.min(2 * this.next, this.most);
-    if (halvedInVain) this.least = this.next;
-    else if (ms > SLOW_MS && this.next > this.least) {
-      this.next = Math.ceil(this.next / 2);
-      this.beforeHalving = ms;
-    }
+    if (this.isProbing) this.overheadMs = ms;
+    else this.resize(ms);
+    this.batches++;
+  }
+
+  private get isProbing(): boolean {
+    return (this.batches + 1) % BATCHES_PER_PROBE === 0;
+  }
+
+  private resize(ms: number): void {
+    // A probe may have met a stall.
+    this.overheadMs = Math.min(this.overheadMs, ms);
+    const rowsMs = ms - this.overheadMs;
+    if (rowsMs < QUICK_MS) this.size = Math.min(2 * this.size, this.most);
+    else if (rowsMs > SLOW_MS) this.size = Math.ceil(this.size / 2);
   }
 }
