@@ -3,16 +3,40 @@ import { afterAll, expect, test } from "vitest";
 import { insertEdges } from "../support/edges.ts";
 import { newProject, startService } from "../support/service.ts";
 
-const service = await startService({ limits: { inlineScanBytes: 0, blockBytes: 2048 } });
+const service = await startService({ env: { SCAN_THREADS: "2" }, limits: { inlineScanBytes: 0, blockBytes: 2048 } });
 const { sql, context } = service;
 afterAll(() => service.stop());
+
+test.each([
+  ["project", 28],
+  ["same_nodes", 4],
+])("the readers of a split scan take each edge once, with scope %s", async (scope, pairs) => {
+  const project = newProject();
+  const edges = [..."abcdefghij"].map((id, place) => ({
+    id,
+    target: `node ${place % 4}`,
+    fact: `Ada likes ${id}.`,
+    embedding: place < 8 ? [1, 0] : null,
+  }));
+  await insertEdges(sql, project, edges);
+
+  const started = service.start({
+    project,
+    tier: 2,
+    scope,
+    similarity_threshold: 0.9,
+    dry_run: true,
+    max_llm_calls: 0,
+  });
+  expect((await service.ended(started)).details).toMatchObject({ candidate_pairs: pairs, without_embedding: 2 });
+});
 
 test("a split scan's progress counts the pieces that are done, in whatever order they came", async () => {
   // Holds each piece just before it is stored, until a row of `turns` lets it through.
   await sql`
     create table turns ();
     create function wait_for_turn() returns trigger language plpgsql as $$ begin
-      while (select count(*) from turns) <= (select count(*) from compactor.scan_pieces) loop
+      while (select count(*) from turns) <= (select count(*) from compactor.scan_pieces where run = new.run) loop
         perform pg_sleep(0.05);
       end loop;
       return new;

@@ -21,21 +21,25 @@ export class Block {
   }
 }
 
-/** Reads one block or two, and gives their memory back when the work ends. */
+/** Reads one block or two, on `readers` connections, and gives their memory back when the work ends. */
 export async function withBlocks(
   { scope, readLong }: Attempt,
   source: VectorSource,
   pair: BlockPair,
+  readers: number,
   work: (left: Block, right: Block) => Promise<void>,
 ): Promise<void> {
   const left = new Block();
   const right = pair.right === pair.left ? left : new Block();
+  const add = (entrant: EntrantVector): void => (entrant.block === pair.left ? left : right).add(entrant);
+  const reads = Array.from({ length: readers }, (_, reader) =>
+    readLong((tx) => streamVectors(tx, scope, source, { ...pair, readers, reader }, add)),
+  );
   try {
-    await readLong((tx) =>
-      streamVectors(tx, scope, source, pair, (entrant) => (entrant.block === pair.left ? left : right).add(entrant)),
-    );
+    await Promise.all(reads);
     await work(left, right);
   } finally {
+    await Promise.allSettled(reads);
     left.release();
     right.release();
   }

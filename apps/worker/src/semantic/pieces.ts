@@ -13,6 +13,8 @@ export interface Piece extends BlockPair {
 
 /** Keeps a workflow's history small at any size; past it, the blocks grow instead. */
 const MOST_BLOCKS = 64;
+/** PostgreSQL sends vectors about half as fast as a worker takes them in, so a third connection would only wait. */
+const MOST_READERS = 2;
 const PROGRESS_STEPS = 1000;
 
 /** Edges that join the same nodes share a block, so with `sameNodes` no block meets another. */
@@ -31,12 +33,18 @@ export async function scanAndStore(attempt: Attempt, piece: Piece): Promise<void
   const { run, services } = attempt;
   const others = await attempt.write((tx) => tallyOtherPieces(tx, run.number, piece.index));
   const findings = new Findings(services.limits.candidatePairs, others.pairs);
-  await scan(attempt, piece, others.pieces, findings);
+  await scan(attempt, piece, others.pieces, findings, Math.min(services.scanThreads, MOST_READERS));
   await attempt.writeLong((tx) => storeScanPiece(tx, findings.toPiece(run.number, piece.index)));
 }
 
 /** Temporal hands out pieces in any order, so progress counts from `piecesDone`, not from the piece's index. */
-export function scan(attempt: Attempt, piece: Piece, piecesDone: number, findings: Findings): Promise<void> {
+export function scan(
+  attempt: Attempt,
+  piece: Piece,
+  piecesDone: number,
+  findings: Findings,
+  readers: number = 1,
+): Promise<void> {
   const { run } = attempt;
   const { blocks } = piece;
   const source = { sameNodes: run.input.scope === "same_nodes", model: piece.model };
@@ -44,7 +52,9 @@ export function scan(attempt: Attempt, piece: Piece, piecesDone: number, finding
   const onProgress = (share: number): void =>
     attempt.report({ done: Math.floor((piecesDone + share) * PROGRESS_STEPS), total: pieces * PROGRESS_STEPS });
   onProgress(0);
-  return withBlocks(attempt, source, piece, (left, right) => compare(attempt, left, right, findings, onProgress));
+  return withBlocks(attempt, source, piece, readers, (left, right) =>
+    compare(attempt, left, right, findings, onProgress),
+  );
 }
 
 async function compare(

@@ -22,6 +22,12 @@ export interface BlockPair {
   right: number;
 }
 
+/** What one of several readers takes of the two blocks. No two of them take the same edge. */
+interface BlockShare extends BlockPair {
+  readers: number;
+  reader: number;
+}
+
 export interface EntrantVector {
   id: string;
   block: number;
@@ -56,7 +62,7 @@ export async function streamVectors(
   tx: Tx,
   scope: Scope,
   { sameNodes, model }: VectorSource,
-  { blocks, left, right }: BlockPair,
+  { blocks, left, right, readers, reader }: BlockShare,
   onVector: (entrant: EntrantVector) => void,
 ): Promise<void> {
   const e = Row.of(scope.table, "e");
@@ -67,12 +73,13 @@ export async function streamVectors(
     ? sql`case when not ${e.hasVector} and lent.survivor_id is null
         then (select vector from ${embeddings} where key = ${cacheKey(model, textToEmbed(e))}) end`
     : sql`null`;
-  const block = sql`abs(hashtextextended(${sameNodes ? group : e.id}, 0) % ${blocks})::integer`;
+  const slot = sql`abs(hashtextextended(${sameNodes ? group : e.id}, 0) % ${blocks * readers})::integer`;
+  const firstSlot = blocks * reader;
   // COPY takes no parameters, so Drizzle quotes them into the statement.
   const statement = sql`copy (
       select ${e.id}, ${group}, case when ${e.hasVector} then ${e.raw("embedding")}${type} else lent.embedding${type} end,
-        ${cached}, ${block}
-      from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${block} in (${left}, ${right})
+        ${cached}, ${slot} % ${blocks}
+      from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${slot} in (${firstSlot + left}, ${firstSlot + right})
     ) to stdout (format binary)`.inlineParams();
 
   const decoder = new VectorDecoder();
