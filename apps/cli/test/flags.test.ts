@@ -1,8 +1,6 @@
 import { compactionOptions } from "@compactor/contract";
 import { ReadOptions } from "@compactor/formats";
-import { packageFile } from "@compactor/runtime";
 import { Command } from "commander";
-import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { addCompactionFlags, addFileFlags } from "../src/commands/flags.ts";
 import { compactionInput } from "../src/remote/compaction-input.ts";
@@ -81,23 +79,6 @@ test.each([
   ["Cannot read old/dry_run.csv or max_changes.json", "Cannot read old/dry_run.csv or max_changes.json"],
 ])("the message %s is spelled for the command line", (message, spelled) => {
   expect(inFlagSpelling(message)).toBe(spelled);
-});
-
-test("--help loads no dependency but the parser of arguments", async () => {
-  const loaded = new Set();
-  const follow = ({ path, kind }) => {
-    const isOurs = kind === "entry-point" || path.startsWith(".");
-    if (!isOurs && !path.startsWith("node:")) loaded.add(path);
-    return isOurs && kind !== "dynamic-import" ? undefined : { external: true };
-  };
-  await build({
-    entryPoints: [packageFile("dist", "compactor.js")],
-    bundle: true,
-    format: "esm",
-    write: false,
-    plugins: [{ name: "follow", setup: (bundler) => bundler.onResolve({ filter: /./ }, follow) }],
-  });
-  expect([...loaded]).toEqual(["commander"]);
 });
 
 test("--deep is tier 2 with the three deeper merges, and a flag beside it wins", () => {

@@ -1,5 +1,5 @@
 import type { Change, Notice, Run } from "@compactor/client";
-import { dollars } from "@compactor/runtime";
+import { dollars } from "@compactor/runtime/prices";
 import type { Report } from "../remote/report.ts";
 import { describeChange, describeKeptPair } from "./examples.ts";
 import { describeFields } from "./fields.ts";
