@@ -20,6 +20,7 @@ const embeddings = await startEmbeddingsStandIn({ embed: vectorOf });
 afterAll(() => embeddings.close());
 const { service, client, call, given, apply, undo, exclude } = await serveProjects({
   env: { EMBEDDINGS_URL: embeddings.url, EMBEDDINGS_MODEL: "small" },
+  delivers: true,
 });
 const { sql, claude } = service;
 const forget = (project) => call(`DELETE /projects/${project}?confirm=${project}`);

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { daysFromNow, dumpEdges, insertEdges, liveIds, mergesIn } from "../support/edges.ts";
 import { newProject, startService } from "../support/service.ts";
 
-const service = await startService({ limits: { batchChanges: 10 } });
+const service = await startService({ limits: { batchChanges: 10 }, delivers: true });
 const { sql, compact, apply, undo } = service;
 afterAll(() => service.stop());
 

@@ -50,7 +50,11 @@ async function build(): Promise<void> {
 /** One throwaway PostgreSQL and one Temporal serve the whole run. If it is cut short, they die with it. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const dataDir = await mkdtemp(join(tmpdir(), "compactor-test-"));
-  const starts = [startPostgresPreferringPgvector(dataDir), startTemporal({ env, onProgress: console.log })] as const;
+  const starts = [
+    startPostgresPreferringPgvector(dataDir),
+    // Temporal is faster when it collects its garbage less often.
+    startTemporal({ env: { ...env, GOGC: "400" }, onProgress: console.log }),
+  ] as const;
   const teardown = async (): Promise<void> => {
     await Promise.allSettled(starts.map(async (start) => (await start).stop()));
     await rm(dataDir, { recursive: true, force: true });

@@ -4,6 +4,7 @@ import { Database } from "@compactor/ledger";
 import { requireRun, resultOf, startApply, startCompaction, startUndo } from "@compactor/runs";
 import { createLogger, createTemporalClient, readSettings } from "@compactor/runtime";
 import { startWorker } from "@compactor/worker";
+import pRetry from "p-retry";
 import postgres from "postgres";
 import { storeFor } from "../../apps/cli/src/store.ts";
 import { startClaudeStandIn } from "./claude-stand-in.ts";
@@ -37,15 +38,27 @@ export async function createSurroundings(overrides = {}) {
   return { env, sql, claude, memoryService, close };
 }
 
-/** A worker in this process, and the calls that the API makes to start runs. Each resolves when its run has ended. */
+const NO_MEMORY_SERVICE = { MEMORY_SERVICE_URL: undefined, MEMORY_SERVICE_TOKEN: undefined };
+
+/** A busy test process can miss the deadline of a call to Temporal. Nothing has begun then, so a client asks again. */
+const patiently =
+  (start) =>
+  (...args) =>
+    pRetry(() => start(...args), { retries: 3, shouldRetry: ({ error }) => error.code === "temporal_unavailable" });
+
+/**
+ * A worker in this process, and the calls that the API makes to start runs. Each resolves when its run has ended.
+ * A delivery is a second workflow for each run, so audits are sent only if a test asks.
+ */
 export async function startService({
   env = {},
   limits = {},
   edgeTable = undefined,
   logger = undefined,
   source: given = undefined,
+  delivers = false,
 } = {}) {
-  const surroundings = await createSurroundings(env);
+  const surroundings = await createSurroundings({ ...(!delivers && NO_MEMORY_SERVICE), ...env });
   const { sql } = surroundings;
   const settings = { ...readSettings(surroundings.env), edgeTable };
   const source = given ?? storeFor(settings);
@@ -67,7 +80,9 @@ export async function startService({
     const { audit_id, duration, ...counts } = resultOf(run.audit);
     return { ...run, counts, returned };
   }
-  const start = (input) => startCompaction(context, parseCompactionInput(input), requester);
+  const start = patiently((input) => startCompaction(context, parseCompactionInput(input), requester));
+  const apply = patiently((run, options = {}) => startApply(context, run, options, requester));
+  const undo = patiently((run, options = {}) => startUndo(context, run, options, requester));
 
   return {
     ...surroundings,
@@ -83,9 +98,9 @@ export async function startService({
     start,
     ended,
     compact: (input) => ended(start(input)),
-    apply: (run, options = {}) => ended(startApply(context, run, options, requester)),
-    startUndo: (run) => startUndo(context, run, {}, requester),
-    undo: (run, options = {}) => ended(startUndo(context, run, options, requester)),
+    apply: (...args) => ended(apply(...args)),
+    startUndo: undo,
+    undo: (...args) => ended(undo(...args)),
     /** One firing of a schedule named `nightly`. */
     fire: (definition) =>
       temporal.workflow.execute("scheduleWorkflow", {

@@ -35,7 +35,7 @@ async function startDevServer(options: TemporalOptions, storage: string[], claim
     ...Object.entries(DYNAMIC_CONFIG).flatMap(([key, value]) => ["--dynamic-config-value", `${key}=${value}`]),
   ];
   // The caller's TEMPORAL_* variables are meant for other servers.
-  const env = { PATH: options.env.PATH, HOME: options.env.HOME };
+  const env = { PATH: options.env.PATH, HOME: options.env.HOME, GOGC: options.env.GOGC };
   const server = await startServer(
     {
       name: "Temporal",
