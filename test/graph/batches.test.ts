@@ -1,8 +1,11 @@
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { settle } from "../../packages/store-graph/src/batches/intent.ts";
+import { graphError } from "../../packages/store-graph/src/drivers/faults.ts";
 import { loadVectors, readEpisodes, readRelationships } from "../../packages/store-graph/src/read.ts";
 import { closeFence, commitIfUnchanged, raiseFence } from "../../packages/store-graph/src/write.ts";
 import { startTestApi } from "../support/api.ts";
 import { newProject, startService } from "../support/service.ts";
+import { aroundNextCommit, beforeNextCommit } from "./commits.ts";
 import { type Owner, openOwner } from "./owner.ts";
 import { PRODUCTS } from "./servers.ts";
 
@@ -145,6 +148,17 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await owner.dump(project)).toEqual(before);
   });
 
+  test("undoing one merge does not bring back an episode that Graphiti has since taken from the survivor", async () => {
+    const { project, id, edges } = await given(
+      ["a", "b", "c", "kept"].map((name) => ({ id: name, provenance: [`from-${name}`] })),
+      { "from-a": ["a"], "from-b": ["b"], "from-c": ["c"], "from-kept": ["kept"] },
+    );
+    const run = await service.compact({ project });
+    await owner.edit(project, id("kept"), { provenance: ["from-b", "from-kept"].map(id) });
+    await service.undo(run, { edge_ids: [id("b")] });
+    expect(await edges()).toEqual({ b: ["from-b"], kept: ["from-kept"] });
+  });
+
   test("a custom property must agree, unless the dropped edge lacks it", async () => {
     const { project, edges } = await given([
       { id: "lower", attributes: { salary: 50 } },
@@ -187,15 +201,27 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await fates(await service.undo(run))).toEqual({ orphan: "constraint" });
   });
 
-  test("an edge that is superseded ends as Graphiti ends one, until that is undone", async () => {
-    const { project, id, before } = await given([
+  test("an edge stays if it could not come back, since two entities share a uuid", async () => {
+    const { project, id, before } = await given([{ id: "stale", t_invalid: -90 }]);
+    await owner.write(project, "CREATE (:Entity {uuid: $id}) RETURN count(*)", { id: id("ada") });
+    expect(await service.compact({ project })).toMatchObject({ status: "succeeded", counts: { stale_gc: 0 } });
+    expect(await owner.dump(project)).toEqual(before);
+  });
+
+  async function givenSuperseded() {
+    const graph = await given([
       { id: "was", t_valid: "2020-01-01T00:00:00Z" },
       { id: "is", target: "initech", t_valid: "2024-05-01T12:00:00.5Z" },
     ]);
     const api = await startTestApi(service.env);
     await api.client
-      .decide(project, { keep_id: id("is"), drop_id: id("was"), verdict: "supersedes" })
+      .decide(graph.project, { keep_id: graph.id("is"), drop_id: graph.id("was"), verdict: "supersedes" })
       .finally(api.stop);
+    return graph;
+  }
+
+  test("an edge that is superseded ends as Graphiti ends one, until that is undone", async () => {
+    const { project, id, before } = await givenSuperseded();
     const run = await service.compact({ project, keep_history: true });
     const both = "MATCH ()-[e:RELATES_TO {uuid: $was}]->() WITH e MATCH ()-[next:RELATES_TO {uuid: $is}]->()";
     const ids = { was: id("was"), is: id("is") };
@@ -204,6 +230,60 @@ describe.each(PRODUCTS)("%s", (product) => {
     ]);
     await service.undo(run);
     expect(await owner.dump(project)).toEqual(before);
+  });
+
+  test("undo leaves an end that Graphiti has since moved", async () => {
+    const { project, id } = await givenSuperseded();
+    const run = await service.compact({ project, keep_history: true });
+    await owner.edit(project, id("was"), { t_invalid: "2023-01-01T00:00:00Z" });
+    const moved = await owner.dump(project);
+    await service.undo(run);
+    expect(await owner.dump(project)).toEqual(moved);
+  });
+
+  test("an edge does not end if its successor goes just before the commit", async () => {
+    const { project, id } = await givenSuperseded();
+    beforeNextCommit(owner, () => owner.erase(project, id("is")));
+    await service.compact({ project, keep_history: true });
+    const edges = "MATCH ()-[e:RELATES_TO {group_id: $project}]->()";
+    expect(await owner.read(project, edges, "e.uuid, e.invalid_at")).toEqual([[id("was"), null]]);
+  });
+
+  test("undo adds no twin to an edge that is saved again just before the commit", async () => {
+    const { project, id, edges } = await given([{ id: "stale", t_invalid: -90 }]);
+    const run = await service.compact({ project });
+    expect(await edges()).toEqual({});
+    beforeNextCommit(owner, () => owner.insert(project, [{ id: id("stale"), fact: "Saved again." }]));
+    await service.undo(run);
+    expect(await owner.read(project, "MATCH ()-[e:RELATES_TO {group_id: $project}]->()", "e.fact")).toEqual([
+      ["Saved again."],
+    ]);
+  });
+
+  test.for(["is there", "was removed"])("a commit whose answer is lost is undone, if the mark %s", async (mark) => {
+    const { project, before, fates } = await given([{ id: "stale", t_invalid: -90 }]);
+    aroundNextCommit(owner, async (commit) => {
+      await commit();
+      if (mark === "was removed")
+        await owner.write(project, "MATCH (c:Compactor {project: $project}) DELETE c RETURN count(*)");
+      throw graphError("unavailable", "The connection broke");
+    });
+    const run = await service.compact({ project });
+    expect([run.counts.stale_gc, await fates(run)]).toEqual([1, { stale: "applied" }]);
+    await service.undo(run);
+    expect(await owner.dump(project)).toEqual(before);
+  });
+
+  test("a batch is not settled by a process that is set to another graph", async () => {
+    const { project } = await given([{ id: "stale", t_invalid: -90 }]);
+    const elsewhere = { driver: owner.driver, fingerprint: "another" };
+    let outcome: unknown;
+    beforeNextCommit(owner, async () => {
+      outcome = await settle(elsewhere, (work) => service.context.database.transaction(work), project).catch(
+        ({ code }) => code,
+      );
+    });
+    expect([(await service.compact({ project })).counts.stale_gc, outcome]).toEqual([1, "table_mismatch"]);
   });
 
   test("Graphiti's default group is the project _", async () => {

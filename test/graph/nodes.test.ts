@@ -5,6 +5,7 @@ import { edge, FULL, firm, firmNames, knowing } from "../nodes/memory.ts";
 import { startTestApi, type TestApi } from "../support/api.ts";
 import { startWorkerProcess } from "../support/processes.ts";
 import { newProject, startService } from "../support/service.ts";
+import { beforeNextCommit } from "./commits.ts";
 import { startGraphiti } from "./graphiti.ts";
 import { type Owner, openOwner } from "./owner.ts";
 import { PRODUCTS } from "./servers.ts";
@@ -137,6 +138,32 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await graph.ends()).toMatchObject({ early: `${FULL} → Red Hat`, late: "IBM → Lotus" });
     await graph.merge();
     expect(await graph.ends()).toMatchObject({ late: `${FULL} → Lotus` });
+  });
+
+  test("nor is one that it saves just before the entity would be removed", async () => {
+    const graph = await given(firm);
+    await graph.merge();
+    beforeNextCommit(owner, () => graph.add([edge("late: IBM | bought | Lotus")]));
+    expect(await graph.fates(await graph.merge())).toEqual({ IBM: "node_changed", "I.B.M.": "purge applied" });
+    expect(await graph.ends()).toMatchObject({ late: "IBM → Lotus" });
+  });
+
+  test("a summary that is saved just before a merge is kept", async () => {
+    const graph = await given(firm);
+    await graph.on("IBM", "SET e.summary = 'Makes mainframes.'");
+    beforeNextCommit(owner, () => graph.on(FULL, "SET e.summary = 'Based in Armonk.'"));
+    await graph.merge();
+    expect((await graph.entity(FULL))[1].summary).toBe("Based in Armonk.\nMakes mainframes.");
+  });
+
+  test("a mention that is moved just before a merge stays where it was put", async () => {
+    const graph = await given(firm);
+    await graph.point("Episodic", "MENTIONS", "IBM");
+    const move = `MATCH (p)-[m:MENTIONS {group_id: $project}]->()
+      CREATE (p)-[:MENTIONS {uuid: m.uuid, group_id: $project}]->(e) DELETE m`;
+    beforeNextCommit(owner, () => graph.on("Ada", move));
+    await graph.merge();
+    expect(Object.values(await graph.ends("MENTIONS"))).toEqual([" → Ada"]);
   });
 
   test("attributes in conflict wait for a person, be they there at the plan or only at the apply", async () => {

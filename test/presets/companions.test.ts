@@ -1,5 +1,13 @@
-import { afterAll, describe, expect, test } from "vitest";
-import { columns, dumpAll, plainTable, runSql, startOnChangingTable } from "../own-table/tables.ts";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import {
+  columns,
+  dumpAll,
+  edgeColumns,
+  plainTable,
+  runSql,
+  startOn,
+  startOnChangingTable,
+} from "../own-table/tables.ts";
 
 const references = [
   { table: "cites", column: "edge", optional: true },
@@ -38,6 +46,12 @@ describe.for([
     expect(await dumpAll(sql)).toEqual(before);
   });
 
+  test("a row whose list loses its last id stays, unless the description says otherwise", async () => {
+    await given(`${referring} insert into topics values ('aside', null, '{"edges": [4]}');`);
+    await compact();
+    expect(await sql`select about from topics where name = 'aside'`).toEqual([{ about: { edges: [] } }]);
+  });
+
   test.for(["oldest", "newest"])("two runs that move one reference are undone, the %s first", async (first) => {
     await given(`${referring} insert into edges (id, body) values (5, 'Not yet.')`);
     const reword = (body) => sql`update edges set body = ${body} where id = 5`;
@@ -51,6 +65,23 @@ describe.for([
     await reword("Not yet.");
     expect(await dumpAll(sql)).toEqual(before);
   });
+});
+
+test("a reference takes no other edge along, and moves in no other project", async () => {
+  const { sql, compact, changes, stop } = await startOn(
+    `create table edges (${edgeColumns}, follows integer not null default 0, primary key (tenant, id));
+    insert into edges (id, body, invalid_at, follows) values (1, default, null, 0), (2, default, null, 0),
+      (3, 'Ended.', '2020-01-01', 0), (4, 'True.', null, 3);
+    insert into edges (tenant, id, follows) values ('other', 5, 1);`,
+    { table: "public.edges", columns, references: [{ table: "edges", column: "follows", project: "tenant" }] },
+  );
+  onTestFinished(stop);
+  expect(await changes(await compact({ project: "acme" }))).toMatchObject([
+    { edge_id: "1", state: "applied" },
+    { edge_id: "3", skip_reason: "constraint" },
+  ]);
+  const live = await sql`select id || ' follows ' || follows from edges where removed_at is null order by id`.values();
+  expect([...live].flat()).toEqual(["2 follows 0", "3 follows 0", "4 follows 3", "5 follows 1"]);
 });
 
 describe("undo", () => {
@@ -106,6 +137,14 @@ describe("undo", () => {
     expect(undone.counts.exact_deduped + undone.counts.stale_gc).toBe(3 - partial.length);
     expect(undone.warnings).toHaveProperty("partly_restored");
     expect(await sql`table edges`).toHaveLength(4);
+  });
+
+  test("does not repeat an id that a writer has put back in a list", async () => {
+    await given(referring);
+    const run = await compact();
+    await sql`update topics set edges = '{1,7}' where name = 'one'`;
+    await undo(run);
+    expect(await sql`select edges from topics where name = 'one'`).toEqual([{ edges: [1, 7] }]);
   });
 
   test("leaves what a writer has since done to a reference", async () => {
