@@ -232,10 +232,13 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await owner.dump(project)).toEqual(before);
   });
 
-  test("undo leaves an end that Graphiti has since moved", async () => {
+  test.for([
+    ["moved", "2023-01-01T00:00:00Z"],
+    ["removed", null],
+  ])("undo leaves an edge whose end Graphiti has since %s", async ([, t_invalid]) => {
     const { project, id } = await givenSuperseded();
     const run = await service.compact({ project, keep_history: true });
-    await owner.edit(project, id("was"), { t_invalid: "2023-01-01T00:00:00Z" });
+    await owner.edit(project, id("was"), { t_invalid });
     const moved = await owner.dump(project);
     await service.undo(run);
     expect(await owner.dump(project)).toEqual(moved);
