@@ -5,11 +5,11 @@ import { forgettingOf } from "@compactor/ledger";
 import { builtInTable } from "@compactor/store-postgres";
 import { afterAll, expect, test } from "vitest";
 import { serveProjects } from "../decisions/projects.ts";
+import { startOn } from "../own-table/tables.ts";
 import { startTestApi } from "../support/api.ts";
 import { apiError, message } from "../support/claude-stand-in.ts";
 import { daysFromNow } from "../support/edges.ts";
 import { startEmbeddingsStandIn } from "../support/embeddings-stand-in.ts";
-import { startService } from "../support/service.ts";
 import { postgresBinDir } from "../support/stack.ts";
 
 /** Every word of the project to forget holds the first, and every vector the second. */
@@ -191,27 +191,30 @@ test("meanwhile a run or a decision is refused, and an import comes wholly after
 });
 
 test("a user's table stays as it is, and what people kept apart there stays apart", async ({ onTestFinished }) => {
-  await sql`create table public.facts (id text primary key, project text, source text, target text, fact text, created_at timestamptz default now())`;
-  await sql`insert into public.facts select n::text, 'own', ${WORD}, ${WORD}, ${WORD} || (n / 2) from generate_series(2, 5) n`;
   const columns = Object.fromEntries(
     ["id", "project", "source", "target", "fact", "created_at"].map((name) => [name, name]),
   );
   const edgeTable = { table: "public.facts", columns: { ...columns, deleted_at: null } };
-  const own = await startService({ env: { DATABASE_URL: service.env.DATABASE_URL }, edgeTable });
+  const own = await startOn(
+    `create table facts (id text primary key, project text, source text, target text, fact text, created_at timestamptz default now());
+    insert into facts select n::text, 'own', '${WORD}', '${WORD}', '${WORD}' || (n / 2) from generate_series(2, 5) n`,
+    edgeTable,
+  );
+  const [{ sql }, url] = [own, own.env.DATABASE_URL];
   const api = await startTestApi(own.env, { edgeTable });
   onTestFinished(() => api.stop().then(own.stop));
   await api.client.decide("own", { keep_id: "3", drop_id: "2", verdict: "distinct" });
   await api.client.decide("own", { keep_id: "5", drop_id: "4", verdict: "duplicate" });
-  expect((await own.compact({ project: "own" })).status).toBe("succeeded");
+  expect(await own.compact({ project: "own" })).toMatchObject({ status: "succeeded", error: null });
   const rows = await sql`select *, xmin::text from public.facts order by id`;
-  expect([rows.length, (await dump()).changes.join().includes(WORD)]).toEqual([3, true]);
+  expect([rows.length, (await dump(url)).changes.join().includes(WORD)]).toEqual([3, true]);
 
   expect(await api.client.forgetProject("own", { confirm: "own" })).toMatchObject({
     edges: 0,
     decisions: 1,
     edges_stay: true,
   });
-  expect(JSON.stringify(await dump())).not.toContain(WORD);
+  expect(JSON.stringify(await dump(url))).not.toContain(WORD);
   expect(await sql`select *, xmin::text from public.facts order by id`).toEqual(rows);
   expect((await own.compact({ project: "own" })).counts).toMatchObject({ exact_deduped: 0, semantic_merged: 0 });
 });
