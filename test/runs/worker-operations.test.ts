@@ -5,7 +5,7 @@ import { startService } from "../support/service.ts";
 
 const log = [];
 const logger = pino({ level: "trace" }, { write: (line) => log.push(line) });
-const service = await startService({ env: { WORKER_PORT: "0" }, logger });
+const service = await startService({ env: { WORKER_PORT: "0" }, logger, delivers: true });
 const { sql, claude, worker } = service;
 afterAll(() => service.stop());
 
