@@ -1,7 +1,7 @@
 import { parseCompactionInput, parseNodeRunInput } from "@compactor/contract";
 import { Database } from "@compactor/ledger";
 import { requireRun, resultOf, startApply, startCompaction, startUndo } from "@compactor/runs";
-import { createLogger, createTemporalClient, readSettings } from "@compactor/runtime";
+import { createLogger, readSettings } from "@compactor/runtime";
 import { openEdgeTable, parseTableDescription } from "@compactor/store-postgres";
 import { startWorker } from "@compactor/worker";
 import { type TestContext, vi } from "vitest";
@@ -9,7 +9,7 @@ import { storeFor } from "../../apps/cli/src/store.ts";
 import { message } from "../support/claude-stand-in.ts";
 import { startApiProcess, startWorkerProcess } from "../support/processes.ts";
 import { startProxy } from "../support/proxy.ts";
-import { createSurroundings, newProject } from "../support/service.ts";
+import { createPatientTemporal, createSurroundings, newProject } from "../support/service.ts";
 import { installGates, PATIENCE_MS, type Point, until } from "./gates.ts";
 import { countRemoved, countsFor, insertMemory, judge, readMemory } from "./memory.ts";
 
@@ -30,11 +30,7 @@ export async function createWorld({ expect, onTestFinished }: TestContext, overr
   claude.judge = judge;
   const settings = readSettings(env);
   // The test's own calls are patient, so that a loaded machine fails none of them.
-  const [database, temporal] = [
-    new Database(settings.databaseUrl, PATIENCE_MS),
-    createTemporalClient(settings.temporal),
-  ];
-  temporal.withDeadline = (_, call) => call();
+  const [database, temporal] = [new Database(settings.databaseUrl, PATIENCE_MS), createPatientTemporal(settings)];
   const context = { database, temporal, undoWindowDays: settings.undoWindowDays };
   onTestFinished(() => Promise.all([database.close(), temporal.connection.close(), surroundings.close()]));
   const table = await database.transaction((tx) => openEdgeTable(tx, parseTableDescription(undefined)));

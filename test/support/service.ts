@@ -4,7 +4,6 @@ import { Database } from "@compactor/ledger";
 import { requireRun, resultOf, startApply, startCompaction, startUndo } from "@compactor/runs";
 import { createLogger, createTemporalClient, readSettings } from "@compactor/runtime";
 import { startWorker } from "@compactor/worker";
-import pRetry from "p-retry";
 import postgres from "postgres";
 import { storeFor } from "../../apps/cli/src/store.ts";
 import { startClaudeStandIn } from "./claude-stand-in.ts";
@@ -38,13 +37,14 @@ export async function createSurroundings(overrides = {}) {
   return { env, sql, claude, memoryService, close };
 }
 
-const NO_MEMORY_SERVICE = { MEMORY_SERVICE_URL: undefined, MEMORY_SERVICE_TOKEN: undefined };
+/** For a test's own calls: they have no deadline, so that a loaded machine fails none of them. */
+export function createPatientTemporal(settings) {
+  const temporal = createTemporalClient(settings.temporal);
+  temporal.withDeadline = (_, call) => call();
+  return temporal;
+}
 
-/** A busy test process can miss the deadline of a call to Temporal. Nothing has begun then, so a client asks again. */
-const patiently =
-  (start) =>
-  (...args) =>
-    pRetry(() => start(...args), { retries: 3, shouldRetry: ({ error }) => error.code === "temporal_unavailable" });
+const NO_MEMORY_SERVICE = { MEMORY_SERVICE_URL: undefined, MEMORY_SERVICE_TOKEN: undefined };
 
 /**
  * A worker in this process, and the calls that the API makes to start runs. Each resolves when its run has ended.
@@ -63,7 +63,7 @@ export async function startService({
   const settings = { ...readSettings(surroundings.env), edgeTable };
   const source = given ?? storeFor(settings);
   const worker = await startWorker(settings, source, logger ?? createLogger(settings.logLevel), limits);
-  const [database, temporal] = [new Database(settings.databaseUrl), createTemporalClient(settings.temporal)];
+  const [database, temporal] = [new Database(settings.databaseUrl), createPatientTemporal(settings)];
   const settleBatch = (project) => source.settleBatch?.(database, project);
   const context = { database, temporal, undoWindowDays: settings.undoWindowDays, settleBatch };
   const store = await source.open(database);
@@ -80,9 +80,7 @@ export async function startService({
     const { audit_id, duration, ...counts } = resultOf(run.audit);
     return { ...run, counts, returned };
   }
-  const start = patiently((input) => startCompaction(context, parseCompactionInput(input), requester));
-  const apply = patiently((run, options = {}) => startApply(context, run, options, requester));
-  const undo = patiently((run, options = {}) => startUndo(context, run, options, requester));
+  const start = (input) => startCompaction(context, parseCompactionInput(input), requester);
 
   return {
     ...surroundings,
@@ -98,9 +96,9 @@ export async function startService({
     start,
     ended,
     compact: (input) => ended(start(input)),
-    apply: (...args) => ended(apply(...args)),
-    startUndo: undo,
-    undo: (...args) => ended(undo(...args)),
+    apply: (run, options = {}) => ended(startApply(context, run, options, requester)),
+    startUndo: (run) => startUndo(context, run, {}, requester),
+    undo: (run, options = {}) => ended(startUndo(context, run, options, requester)),
     /** One firing of a schedule named `nightly`. */
     fire: (definition) =>
       temporal.workflow.execute("scheduleWorkflow", {
