@@ -18,7 +18,8 @@ export class EdgeCounter {
 
   /** Leaves out the projects that are large, or were within the last minute. */
   async countSmall(projects: string[]): Promise<Map<string, EdgeCounts>> {
-    const [store, { staleBefore }] = [await this.services.store(), defaultPolicy()];
+    const store = await this.services.store();
+    const { staleBefore } = defaultPolicy();
     const open = projects.filter((project) => !this.knownLarge.has(project));
     const counted = new Map<string, EdgeCounts>();
     for (let start = 0; start < open.length; start += PROJECTS_PER_STATEMENT) {

@@ -15,7 +15,8 @@ export class NodesNow {
 
   static async read(store: EdgeStore, project: string, pairs: Ids[]): Promise<NodesNow> {
     const ids = [...new Set(pairs.flatMap(({ keep_id, drop_id }) => [keep_id, drop_id]))];
-    const [census, facts] = [new Census(defaultPolicy(store.fieldChoice).fields), new FactSamples(ids)];
+    const census = new Census(defaultPolicy(store.fieldChoice).fields);
+    const facts = new FactSamples(ids);
     if (ids.length > 0 && typeof store.nodes === "object") {
       await store.nodes.readLinksOf(project, ids, (link) => {
         census.add(link);
@@ -43,7 +44,8 @@ export class NodesNow {
   }
 
   sidesOf({ keep_id, drop_id }: Ids): Record<"node" | "surviving_node", NodeSummary | null> {
-    const [keep, drop] = [this.census.find(keep_id), this.census.find(drop_id)];
+    const keep = this.census.find(keep_id);
+    const drop = this.census.find(drop_id);
     const shown = this.facts.show<NodePair<{ id: string; name: string }>>({
       keep: keep ?? { id: keep_id, name: "" },
       drop: drop ?? { id: drop_id, name: "" },

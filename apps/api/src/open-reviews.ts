@@ -1,5 +1,5 @@
 import type { EdgeSummary, Review, Subject } from "@compactor/contract";
-import { listQueuedReviews, mapSlice, type Slice, type Stretch, sliceOf } from "@compactor/ledger";
+import { listQueuedReviews, mapSlice, type Paging, type Slice, sliceOf } from "@compactor/ledger";
 import { byId, type Edge } from "@compactor/rules";
 import { asEdge, NodesNow } from "./nodes.ts";
 import type { Services } from "./services.ts";
@@ -16,12 +16,12 @@ export function summaryOf({ hash, traits, live, ...summary }: Edge): EdgeSummary
 export async function listOpenReviews(
   services: Services,
   project: string,
-  stretch: Stretch,
+  paging: Paging,
   subject?: Subject,
 ): Promise<Slice<Review>> {
   const store = await services.store();
   const open: { pair: string; review: Review }[] = [];
-  for (let { after, limit } = stretch; open.length <= stretch.limit; limit = Math.min(4 * limit, MOST_AT_ONCE)) {
+  for (let { after, limit } = paging; open.length <= paging.limit; limit = Math.min(4 * limit, MOST_AT_ONCE)) {
     const queued = await services.transaction((tx) =>
       listQueuedReviews(tx, store.fingerprint, project, { after, limit }, subject),
     );
@@ -39,13 +39,14 @@ export async function listOpenReviews(
         });
         continue;
       }
-      const [keep, drop] = [edges.get(review.keep_id), edges.get(review.drop_id)];
+      const keep = edges.get(review.keep_id);
+      const drop = edges.get(review.drop_id);
       if (keep?.hash !== keep_hash || drop?.hash !== drop_hash) continue;
       open.push({ pair, review: { ...review, keep: summaryOf(keep), drop: summaryOf(drop) } });
     }
     if (queued.next === null) break;
     after = queued.next;
   }
-  const slice = sliceOf(open, stretch, ({ pair }) => pair);
+  const slice = sliceOf(open, paging, ({ pair }) => pair);
   return mapSlice(slice, ({ review }) => review);
 }

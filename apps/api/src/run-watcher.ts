@@ -51,7 +51,8 @@ export class RunWatcher {
     const start = Date.now();
     for (let current = run; ; ) {
       const seen = await this.observe(current);
-      const [waited, left] = [Date.now() - start, start + seconds * 1000 - Date.now()];
+      const waited = Date.now() - start;
+      const left = start + seconds * 1000 - Date.now();
       if (seen.finished_at !== null || left <= 0 || this.stopped || hasLeft()) return seen;
       // A short run is reported within moments; on a long one, a little lag goes unnoticed.
       await sleep(Math.min(ROW_MS + waited / 20, SLOWEST_POLL_MS, left));

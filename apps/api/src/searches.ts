@@ -1,5 +1,5 @@
 import { Text } from "@compactor/contract";
-import { type Search, type Slice, type Stretch, sliceOf } from "@compactor/ledger";
+import { type Paging, type Search, type Slice, sliceOf } from "@compactor/ledger";
 import type { EdgeStore } from "@compactor/store";
 import type { FastifyReply } from "fastify";
 import pLimit from "p-limit";
@@ -45,16 +45,16 @@ export async function findProjects(
   store: EdgeStore,
   among: Projects,
   { words, signal }: Search,
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<string>> {
   const wanted = words.map((word) => word.toUpperCase());
   const found: string[] = [];
-  for (let after = stretch.after; found.length <= stretch.limit; ) {
+  for (let after = paging.after; found.length <= paging.limit; ) {
     signal.throwIfAborted();
     const { items, next } = await store.listProjects(among, { after, limit: NAMES_AT_ONCE }, true);
     found.push(...items.filter((name) => wanted.every((word) => name.toUpperCase().includes(word))));
     if (next === null) break;
     after = next;
   }
-  return sliceOf(found, stretch, (name) => name);
+  return sliceOf(found, paging, (name) => name);
 }

@@ -84,7 +84,8 @@ class Graph {
 
   #leave(): void {
     const { name: tag, attributes } = this.#open.pop() as Tag;
-    const [name, parent] = [nameOf(tag), this.#open.at(-1)];
+    const name = nameOf(tag);
+    const parent = this.#open.at(-1);
     this.#ended = !parent;
     if (name === "default" && /^(?:edge|all)$/.test(parent?.attributes.for ?? "all")) {
       const key = this.#keys.get(parent?.attributes.id);

@@ -25,7 +25,8 @@ class Walk {
   write(chunk: string, final: boolean): void {
     this.#rest += chunk;
     if (this.#rest.length < this.#enough && !final) return;
-    const [text, scanner] = [this.#rest, createScanner(this.#rest)];
+    const text = this.#rest;
+    const scanner = createScanner(this.#rest);
     let at = 0;
     try {
       for (; at < text.length; at = scanner.getPosition()) {
@@ -74,7 +75,9 @@ class Walk {
   }
 
   #take(word: string): void {
-    const [key, opens, starts] = [this.#key, word === "{" || word === "[", this.search.depth === 0];
+    const key = this.#key;
+    const opens = word === "{" || word === "[";
+    const starts = this.search.depth === 0;
     if (starts && (!opens || this.#line === this.#lastEndedOn)) throw new SyntaxError("text after the end");
     if (starts) this.#parser = this.#newParser();
     if (opens) this.search.open(key, word === "[", this.#line, this.#offset);

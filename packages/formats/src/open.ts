@@ -69,7 +69,8 @@ export async function openFile(
     };
     if (file.start.toString("latin1", 0, 4) === "PAR1") return opened("parquet", parquetEntries(file.bytes, columns));
 
-    let [lineEnds, length] = [0, 0];
+    let lineEnds = 0;
+    let length = 0;
     const { head, all } = await peek(codec.decode(), (text) => {
       lineEnds += countLineEnds(text);
       length += text.length;

@@ -75,7 +75,8 @@ function plain(value: unknown, entry: { size: number }): unknown {
 
 /** A row group is unpacked whole. Its pages, not the footer, say how much the library would allocate. */
 async function requireSmall(group: RowGroup): Promise<void> {
-  let [bytes, values] = [0, 0];
+  let bytes = 0;
+  let values = 0;
   for (const { meta_data: chunk } of group.columns) {
     const start = Number(chunk?.dictionary_page_offset || chunk?.data_page_offset);
     const view = new DataView(await file.slice(start, start + Number(chunk?.total_compressed_size)));

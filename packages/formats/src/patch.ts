@@ -26,7 +26,8 @@ function setKey(json: string, [key, ...deeper]: string[], value: unknown): strin
   );
   const node = tree?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
   if (!node) return `${json.slice(0, -1)},${ascii(key)}:${ascii(value)}}`;
-  const [start, end] = [node.offset, node.offset + node.length];
+  const start = node.offset;
+  const end = node.offset + node.length;
   const text = deeper.length > 0 ? setKey(json.slice(start, end), deeper, value) : ascii(value);
   return json.slice(0, start) + text + json.slice(end);
 }

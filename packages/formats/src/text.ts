@@ -52,7 +52,8 @@ export class Codec {
   async *decode(): AsyncGenerator<string> {
     const isOther = this.#encoding && this.#encoding !== "utf8";
     const decoder = isOther ? iconv.getDecoder(this.#encoding as string, { stripBOM: false }) : this.#utf8Decoder();
-    let [half, mark] = ["", "\ufeff"];
+    let half = "";
+    let mark = "\ufeff";
     for await (const block of this.file.bytes) {
       const text = this.#checked(half + decoder.write(block));
       half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";

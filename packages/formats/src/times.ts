@@ -41,7 +41,8 @@ function midnight(text: string, order: "dmy" | "mdy" = "dmy"): number {
 function secondsOf(clock: RegExpExecArray): number {
   const part = (index: number): number => Number(clock[index] ?? 0);
   if ((clock[5] && part(1) > 12) || part(7) > 18 || part(8) > 59) return Number.NaN;
-  const [hour, leap] = [clock[5] ? (part(1) % 12) + (/p/i.test(clock[5]) ? 12 : 0) : part(1), Number(part(3) === 60)];
+  const hour = clock[5] ? (part(1) % 12) + (/p/i.test(clock[5]) ? 12 : 0) : part(1);
+  const leap = Number(part(3) === 60);
   const offset = (clock[6] === "-" ? -1 : 1) * (part(7) * 3600 + part(8) * 60 + part(9));
   return DateTime.utc(1970, 1, 1, hour, part(2), part(3) - leap).toSeconds() + leap - offset;
 }
@@ -64,7 +65,8 @@ export class Times {
   needsOrder(value: unknown, line: number): boolean {
     const match = typeof value === "string" && !this.options.date_order && YEAR_LAST.exec(value);
     if (!match) return false;
-    const [first, second] = [Number(match[1]), Number(match[3])];
+    const first = Number(match[1]);
+    const second = Number(match[3]);
     if (first <= 12 && second <= 12) return first !== second;
     const order = first > 12 ? "dmy" : "mdy";
     if (Number.isNaN(this.#midnight(match[0].trim(), order))) return false;

@@ -49,7 +49,7 @@ export interface OwnChange {
 export function readOwnChanges(tx: Tx, run: number): Promise<OwnChange[]> {
   return query(
     tx,
-    sql`select stage, state, edge_id, survivor_id, gift #>> '{t_valid,to}' as start, gift -> 'embedding' is not null as vector
+    sql`select stage, state, edge_id, survivor_id, inherited #>> '{t_valid,to}' as start, inherited -> 'embedding' is not null as vector
       from ${changes} where run = ${run} order by seq`,
   );
 }
@@ -68,11 +68,11 @@ export async function mayLeadToMore(tx: Tx, { number, project, input }: RunRow, 
         select unnest(array[keep_id, keep_hash, drop_id, drop_hash]) from ${decisions}
         where project = ${project} and verdict <> 'distinct')
       -- An end rests on the starts of two edges, or of their copies.
-      or exists (select from ${own} and gift -> 't_valid' is not null)
+      or exists (select from ${own} and inherited -> 't_valid' is not null)
         and exists (select from ${decisions} where project = ${project} and verdict = 'supersedes')
       -- Claude is shown an edge's start.
       or exists (select unnest(array[edge_id, survivor_id]) from ${kept} and stage = 'semantic' and reason <> 'merged_elsewhere'
-        intersect select survivor_id from ${reworded} and gift -> 't_valid' is not null)
+        intersect select survivor_id from ${reworded} and inherited -> 't_valid' is not null)
       -- Copies that stay are listed beside the newest of them.
       or exists (select survivor_id from ${kept} and stage = 'exact' intersect select edge_id from ${reworded})
       -- An edge that took another in may give way next time; and a list that was cut short proves nothing.

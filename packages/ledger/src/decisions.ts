@@ -3,7 +3,7 @@ import type { AppliedChange, Folding, PairDecision, StoredDecision } from "@comp
 import { and, desc, eq, ne, sql } from "drizzle-orm";
 import { keyOfPair, NODE } from "./changes/pair.ts";
 import { query, queryOne, type Tx } from "./connection.ts";
-import { type Slice, type Stretch, sliceOf } from "./read/slices.ts";
+import { type Paging, type Slice, sliceOf } from "./read/slices.ts";
 import { changes, decisions, foldings, runs } from "./schema.ts";
 import { records, toInstant } from "./values.ts";
 
@@ -40,16 +40,16 @@ export async function readDecisionsVersion(tx: Tx, project: string): Promise<str
 }
 
 /** Newest first. */
-export async function listDecisions(tx: Tx, project: string, stretch: Stretch): Promise<Slice<PairDecision & Receipt>> {
-  const [time, after] = stretch.after?.split(" ") ?? [];
+export async function listDecisions(tx: Tx, project: string, paging: Paging): Promise<Slice<PairDecision & Receipt>> {
+  const [time, after] = paging.after?.split(" ") ?? [];
   const isPast = time === undefined ? undefined : sql`(decided_at, id) < (${time}::timestamptz, ${after ?? ""}::uuid)`;
   const rows = await tx
     .select({ ...stored, id, decided_by })
     .from(decisions)
     .where(and(eq(decisions.project, project), isPast))
     .orderBy(desc(decided_at), desc(id))
-    .limit(stretch.limit + 1);
-  return sliceOf(rows, stretch, (row) => `${row.decided_at} ${row.id}`);
+    .limit(paging.limit + 1);
+  return sliceOf(rows, paging, (row) => `${row.decided_at} ${row.id}`);
 }
 
 /** False if there is no such decision. */

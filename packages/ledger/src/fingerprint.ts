@@ -8,7 +8,8 @@ export const GRAPH_FINGERPRINT = "graph:";
 
 /** Whether a plan made under one fingerprint means the same under the other. */
 export function isSameTable(one: string, other: string): boolean {
-  const [[meaning, life, oid], [otherMeaning, otherLife, otherOid]] = [one.split(" "), other.split(" ")];
+  const [meaning, life, oid] = one.split(" ");
+  const [otherMeaning, otherLife, otherOid] = other.split(" ");
   return meaning === otherMeaning && (life !== otherLife || oid === otherOid);
 }
 

@@ -48,7 +48,8 @@ const FORGOTTEN = "The project was forgotten since, and with it all that this ru
 /** What forgetting does to each table, in this order. A new table does not compile until it is here. */
 export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableName, SQL | "holds no words"> {
   const runs = sql`select number from compactor.runs where project = ${project}`;
-  const [byProject, byRun] = [sql`project = ${project}`, sql`run = any(array(${runs}))`];
+  const byProject = sql`project = ${project}`;
+  const byRun = sql`run = any(array(${runs}))`;
   return {
     // First, so that whoever is about to use a plan waits, and then finds its window closed.
     runs: sql`update compactor.runs set input = ${scalarsOf("input")}, details = ${scalarsOf("details")},

@@ -22,7 +22,7 @@ export { countChanges, followSurvivors, listChanges, listKeptPairs } from "./rea
 export * from "./read/history.ts";
 export * from "./read/reviews.ts";
 export * from "./read/runs.ts";
-export { mapSlice, type Slice, type Stretch, sliceOf } from "./read/slices.ts";
+export { mapSlice, type Paging, type Slice, sliceOf } from "./read/slices.ts";
 export * from "./read/totals.ts";
 export { type Search, searchTransaction } from "./read/words.ts";
 export * from "./retention.ts";

@@ -14,7 +14,7 @@ import type {
   SkipReason,
   Verdict,
 } from "@compactor/contract";
-import type { Bequest, Ending, Gift, Move } from "@compactor/rules";
+import type { Ending, InheritedFields, Move, OfferedFields } from "@compactor/rules";
 import { sql } from "drizzle-orm";
 import {
   bigint,
@@ -197,8 +197,8 @@ export const changes = compactor.table(
     /** This and the rest are set only in the run that carried the change out. */
     applied_at: instant(),
     was_merged_into: text(),
-    bequest: jsonb().$type<Bequest>(),
-    gift: jsonb().$type<Gift>(),
+    offered: jsonb().$type<OfferedFields>(),
+    inherited: jsonb().$type<InheritedFields>(),
     survivor_retired: boolean(),
     ending: jsonb().$type<Ending>(),
     move: jsonb().$type<Move>(),
@@ -211,7 +211,7 @@ export const changes = compactor.table(
   (table) => [
     primaryKey({ columns: [table.run, table.seq] }),
     // For undo, and for finding a merged edge whose row has left. A plain soft delete pays for neither.
-    index("changes_by_heir").on(table.survivor_id, table.run).where(sql`bequest is not null`),
+    index("changes_by_survivor").on(table.survivor_id, table.run).where(sql`offered is not null`),
     index("changes_by_removed_edge").on(table.edge_id).where(sql`image is not null and survivor_id is not null`),
     index("changes_by_moved_reference").on(table.survivor_id).where(sql`companions ? 'items' or companions ? 'cells'`),
   ],

@@ -3,19 +3,19 @@ import type { Decisions } from "./decisions.ts";
 import type { Edge } from "./edge.ts";
 import { beginningOf, startsBefore } from "./ends.ts";
 import {
-  type Bequest,
-  bequestOf,
-  type Donor,
-  type Estate,
-  type EstateUpdate,
-  type Gift,
-  Heirs,
+  type ChangeRef,
+  type InheritableFields,
+  type InheritedFields,
+  type OfferedFields,
+  offeredBy,
+  Survivors,
+  type SurvivorUpdate,
 } from "./inheritance.ts";
 import { barred, isStale, type Policy } from "./policy.ts";
 import { isBefore } from "./time.ts";
 
 /** A change, with what its edges were when it was planned. */
-export interface PlannedChange extends Donor {
+export interface PlannedChange extends ChangeRef {
   stage: ChangeStage;
   hash: string;
   t_invalid: Instant | null;
@@ -28,7 +28,9 @@ export interface PlannedChange extends Donor {
 }
 
 /** An edge as it is now, under our lock. */
-export interface LockedEdge extends Pick<Edge, "id" | "hash" | "t_invalid" | "created_at" | "traits">, Estate {
+export interface LockedEdge
+  extends Pick<Edge, "id" | "hash" | "t_invalid" | "created_at" | "traits">,
+    InheritableFields {
   deleted_at: Instant | null;
   merged_into: string | null;
 }
@@ -47,8 +49,8 @@ export interface Skip {
 export interface ClearedChange {
   change: PlannedChange;
   edge: LockedEdge;
-  bequest: Bequest | null;
-  gift: Gift | null;
+  offered: OfferedFields | null;
+  inherited: InheritedFields | null;
   /** For a merge: whether a state of the survivor says that the fact no longer holds. */
   survivor_retired?: boolean;
 }
@@ -58,7 +60,7 @@ export interface BatchToApply {
   skips: Skip[];
   /** Changes that must wait for a lock. */
   waiting: number;
-  updates: EstateUpdate[];
+  updates: SurvivorUpdate[];
 }
 
 /** The edges that must be locked before these changes are checked. */
@@ -81,7 +83,7 @@ export function recheckBatch(
   { policy, decisions, lastTry }: { policy: Policy; decisions: Decisions; lastTry: boolean },
 ): BatchToApply {
   const batch: BatchToApply = { cleared: [], skips: [], waiting: 0, updates: [] };
-  const heirs = new Heirs();
+  const survivors = new Survivors();
   const heldUp = new Set(busy);
   for (const change of changes) {
     const { seq, edge_id, survivor_id } = change;
@@ -105,21 +107,21 @@ export function recheckBatch(
       continue;
     }
     if (change.stage === "end") {
-      batch.cleared.push({ change, edge, bequest: null, gift: null });
+      batch.cleared.push({ change, edge, offered: null, inherited: null });
       continue;
     }
-    const estate = heirs.estateOf(edge);
-    const bequest = survivor ? bequestOf(estate, edge.t_invalid, change.stage === "exact") : null;
-    const donor = typeof estate.embedding === "object" ? estate.embedding : change;
+    const current = survivors.currentOf(edge);
+    const offered = survivor ? offeredBy(current, edge.t_invalid, change.stage === "exact") : null;
+    const origin = typeof current.embedding === "object" ? current.embedding : change;
     batch.cleared.push({
       change,
       edge,
-      bequest,
-      gift: survivor && bequest ? heirs.of(survivor).inherit(bequest, donor) : null,
+      offered,
+      inherited: survivor && offered ? survivors.of(survivor).inherit(offered, origin) : null,
       survivor_retired: survivor && policy.fields.isRetired(survivor.traits),
     });
   }
-  return { ...batch, updates: heirs.updates() };
+  return { ...batch, updates: survivors.updates() };
 }
 
 function whyNotErase(change: PlannedChange, edge: LockedEdge, policy: Policy): SkipReason | null {

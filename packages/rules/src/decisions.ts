@@ -103,7 +103,8 @@ export class Decisions {
     const isTwin = (): boolean => this.distinctCopies.has(drop.hash + drop.id);
     if (keep.hash === drop.hash) return isTwin() || this.on(keep, drop) !== undefined;
     if (this.opposites.get(keep.hash)?.has(drop.hash)) return true;
-    const [one, other] = [this.folded.get(keep.hash), this.folded.get(drop.hash)];
+    const one = this.folded.get(keep.hash);
+    const other = this.folded.get(drop.hash);
     if (!one || !other) return false;
     return this.distinctFolded.has(eitherWay(one, other)) || (one === other && isTwin());
   }
@@ -116,9 +117,11 @@ export function decidedMerges(
   policy: Policy,
   pinned: Set<string>,
 ): Pair[] {
-  const [kept, dropped] = [new Set<Edge>(), new Set<Edge>()];
+  const kept = new Set<Edge>();
+  const dropped = new Set<Edge>();
   return duplicates.flatMap((decision) => {
-    const [keep, drop] = [edges.get(decision.keep.id), edges.get(decision.drop.id)];
+    const keep = edges.get(decision.keep.id);
+    const drop = edges.get(decision.drop.id);
     if (keep?.hash !== decision.keep.hash || drop?.hash !== decision.drop.hash) return [];
     if (dropped.has(keep) || dropped.has(drop) || kept.has(drop) || pinned.has(drop.id)) return [];
     if (!policy.fields.allowMerge(keep.traits, drop.traits) || barred(keep, drop, policy)) return [];

@@ -33,7 +33,8 @@ export function decidedEnds(
 ): Pair[] {
   const byWords = indexBy(copies, (copy) => [wordsOf(copy)]);
   const ends = decisions.supersessions.flatMap((decision) => {
-    const [keep, named] = [decided.get(decision.keep.id), decided.get(decision.drop.id)];
+    const keep = decided.get(decision.keep.id);
+    const named = decided.get(decision.drop.id);
     if (!keep?.live || keep.hash !== decision.keep.hash || named?.hash !== decision.drop.hash) return [];
     const end = beginningOf(keep);
     if (end === null || !startsBefore(named, end) || fields.isRetired(keep.traits)) return [];

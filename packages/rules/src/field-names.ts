@@ -34,8 +34,10 @@ export function kindOfName(name: string): FieldKind {
   return kinds.find(([, pattern]) => pattern.test(plain))?.[0] ?? "other";
 }
 
-const [holds, denies] = [whole(holding), whole(`${denying}(?:at|by)?`)];
-const [no, over] = [/^"?(?:false|0|no|f|n)"?$/i, new RegExp(`^"(?:${denying}|inactive|removed|obsolete)"$`, "i")];
+const holds = whole(holding);
+const denies = whole(`${denying}(?:at|by)?`);
+const no = /^"?(?:false|0|no|f|n)"?$/i;
+const over = new RegExp(`^"(?:${denying}|inactive|removed|obsolete)"$`, "i");
 
 const blank = /^(?:\[\]$|"(?:0001|1970)-01-01)/;
 

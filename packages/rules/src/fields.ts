@@ -92,7 +92,8 @@ export class FieldRules {
 
   /** The names of the fields that keep `other` from merging into `one`. */
   keepingApart(one: Traits, other: Traits): string[] {
-    const [a, b] = [this.binding(one), this.binding(other)];
+    const a = this.binding(one);
+    const b = this.binding(other);
     const names = new Map(namesIn(other, one).map((name) => [this.roleOf(name).key, name]));
     const unequal = [...names].flatMap(([key, name]) => (a.get(key) === b.get(key) ? [] : [name]));
     return [...new Set([...unequal, ...this.lost(one, other)])];

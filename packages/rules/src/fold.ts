@@ -35,7 +35,8 @@ export const foldingOf = (edge: Words & { hash: string }): Folding => ({ hash: e
 
 /** The groups of copies that only folding unites, each in the given order. */
 export function foldedGroups(edges: Edge[]): Edge[][] {
-  const [folded, groups] = [new Map<string, string>(), new Map<string, Edge[]>()];
+  const folded = new Map<string, string>();
+  const groups = new Map<string, Edge[]>();
   for (const edge of edges) {
     const key = folded.get(edge.hash) ?? foldedHash(edge);
     folded.set(edge.hash, key);

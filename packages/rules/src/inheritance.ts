@@ -3,29 +3,29 @@ import type { Period } from "./edge.ts";
 import { endsBefore, isBefore, startOf } from "./time.ts";
 
 /** A change in the ledger, named as the source of a vector. Vectors themselves never leave the database. */
-export interface Donor {
+export interface ChangeRef {
   run: number;
   seq: number;
   edge_id: string;
 }
 
-export type Embedding = "none" | "empty" | "own" | Donor;
+export type Embedding = "none" | "empty" | "own" | ChangeRef;
 
 /** The fields of an edge that a merge can change. */
-export interface Estate {
+export interface InheritableFields {
   t_valid: Instant | null;
   provenance: string[] | null;
   embedding: Embedding;
 }
 
 /** What a dropped edge offers to its survivor. */
-export interface Bequest extends Period {
+export interface OfferedFields extends Period {
   provenance: string[];
   embedding: boolean;
 }
 
-/** What the survivor took of a bequest: enough to take it back. */
-export interface Gift {
+/** What the survivor took of a offered: enough to take it back. */
+export interface InheritedFields {
   provenance?: { added: string[]; wasNull: boolean };
   t_valid?: { from: Instant; to: Instant };
   embedding?: { was: "none" | "empty" };
@@ -35,22 +35,23 @@ const lacksVector = (embedding: Embedding): embedding is "none" | "empty" =>
   embedding === "none" || embedding === "empty";
 
 /** Null when the edge has nothing to offer. A vector passes only between identical facts. */
-export function bequestOf(estate: Estate, t_invalid: Instant | null, exact: boolean): Bequest | null {
-  const { t_valid } = estate;
-  const provenance = estate.provenance ?? [];
-  const embedding = exact && !lacksVector(estate.embedding);
+export function offeredBy(current: InheritableFields, t_invalid: Instant | null, exact: boolean): OfferedFields | null {
+  const { t_valid } = current;
+  const provenance = current.provenance ?? [];
+  const embedding = exact && !lacksVector(current.embedding);
   return t_valid !== null || provenance.length > 0 || embedding ? { t_valid, t_invalid, provenance, embedding } : null;
 }
 
 /** A survivor's `t_valid` after a merge: the dropped edge's, if that is earlier and leaves no gap. */
 export function inheritedStart(start: Instant | null, { t_valid, t_invalid }: Period): Instant | null {
-  const [own, offered] = [startOf(start), startOf(t_valid)];
+  const own = startOf(start);
+  const offered = startOf(t_valid);
   const reachesBack = own !== null && offered !== null && isBefore(offered, own) && !endsBefore(t_invalid, own);
   return reachesBack ? t_valid : start;
 }
 
-/** A survivor as merges, or their undoing, change it. Each step costs what it passes on, not what the heir holds. */
-class Heir {
+/** A survivor as merges, or their undoing, change it. Each step costs what it passes on, not what the survivor holds. */
+class Survivor {
   private t_valid: Instant | null;
   private embedding: Embedding;
   private isNull: boolean;
@@ -58,97 +59,98 @@ class Heir {
   private readonly added = new Set<string>();
   private readonly removed = new Set<string>();
 
-  constructor(readonly before: Estate) {
+  constructor(readonly before: InheritableFields) {
     this.t_valid = before.t_valid;
     this.embedding = before.embedding;
     this.isNull = before.provenance === null;
     this.held = new Set(before.provenance);
   }
 
-  get estate(): Estate {
+  get current(): InheritableFields {
     const provenance = [...(this.before.provenance ?? []).filter((item) => !this.removed.has(item)), ...this.added];
     const isNull = this.isNull && provenance.length === 0;
     return { t_valid: this.t_valid, provenance: isNull ? null : provenance, embedding: this.embedding };
   }
 
   /** Takes every source, an earlier start, and a vector if it has none. Null: took nothing. */
-  inherit(bequest: Bequest, donor: Donor): Gift | null {
-    const gift: Gift = {};
-    const added = [...new Set(bequest.provenance)].filter((item) => !this.held.has(item));
+  inherit(offered: OfferedFields, origin: ChangeRef): InheritedFields | null {
+    const inherited: InheritedFields = {};
+    const added = [...new Set(offered.provenance)].filter((item) => !this.held.has(item));
     if (added.length > 0) {
-      gift.provenance = { added, wasNull: this.isNull && this.held.size === 0 };
+      inherited.provenance = { added, wasNull: this.isNull && this.held.size === 0 };
       for (const item of added) {
         this.held.add(item);
         this.added.add(item);
       }
     }
-    const [from, to] = [this.t_valid, inheritedStart(this.t_valid, bequest)];
+    const from = this.t_valid;
+    const to = inheritedStart(this.t_valid, offered);
     if (from !== null && to !== null && to !== from) {
-      gift.t_valid = { from, to };
+      inherited.t_valid = { from, to };
       this.t_valid = to;
     }
-    if (bequest.embedding && lacksVector(this.embedding)) {
-      gift.embedding = { was: this.embedding };
-      this.embedding = donor;
+    if (offered.embedding && lacksVector(this.embedding)) {
+      inherited.embedding = { was: this.embedding };
+      this.embedding = origin;
     }
-    return gift.provenance || gift.t_valid || gift.embedding ? gift : null;
+    return inherited.provenance || inherited.t_valid || inherited.embedding ? inherited : null;
   }
 
-  /** Gives back whatever of the gift is still as it was given. Gifts go back newest first, before any `inherit`. */
-  giveBack(gift: Gift, donor: Donor): void {
-    for (const item of gift.provenance?.added ?? []) {
+  /** Gives back whatever of the inherited is still as it was given. Gifts go back newest first, before any `inherit`. */
+  giveBack(inherited: InheritedFields, origin: ChangeRef): void {
+    for (const item of inherited.provenance?.added ?? []) {
       if (this.held.delete(item)) this.removed.add(item);
     }
-    if (gift.provenance?.wasNull) this.isNull = true;
-    if (gift.t_valid && this.t_valid === gift.t_valid.to) this.t_valid = gift.t_valid.from;
-    if (gift.embedding && this.embedding === donor) this.embedding = gift.embedding.was;
+    if (inherited.provenance?.wasNull) this.isNull = true;
+    if (inherited.t_valid && this.t_valid === inherited.t_valid.to) this.t_valid = inherited.t_valid.from;
+    if (inherited.embedding && this.embedding === origin) this.embedding = inherited.embedding.was;
   }
 
-  /** Inherits again after giving back, but nothing that the heir had lost meanwhile: that was its owner's edit. */
-  regain(bequest: Bequest, donor: Donor): Gift | null {
+  /** Inherits again after giving back, but nothing that the survivor had lost meanwhile: that was its owner's edit. */
+  regain(offered: OfferedFields, origin: ChangeRef): InheritedFields | null {
     const { t_valid, embedding } = this.before;
-    const startWasHeld = bequest.t_valid !== null && t_valid !== null && !isBefore(bequest.t_valid, t_valid);
+    const startWasHeld = offered.t_valid !== null && t_valid !== null && !isBefore(offered.t_valid, t_valid);
     return this.inherit(
       {
-        t_valid: startWasHeld ? bequest.t_valid : null,
-        t_invalid: bequest.t_invalid,
-        provenance: bequest.provenance.filter((item) => this.removed.has(item)),
-        embedding: bequest.embedding && !lacksVector(embedding),
+        t_valid: startWasHeld ? offered.t_valid : null,
+        t_invalid: offered.t_invalid,
+        provenance: offered.provenance.filter((item) => this.removed.has(item)),
+        embedding: offered.embedding && !lacksVector(embedding),
       },
-      donor,
+      origin,
     );
   }
 
   /** The fields that differ from `before`; null if none does. */
-  changes(): Partial<Estate> | null {
-    const changes: Partial<Estate> = {};
+  changes(): Partial<InheritableFields> | null {
+    const changes: Partial<InheritableFields> = {};
     if (this.t_valid !== this.before.t_valid) changes.t_valid = this.t_valid;
-    if (this.added.size > 0 || this.removed.size > 0) changes.provenance = this.estate.provenance;
+    if (this.added.size > 0 || this.removed.size > 0) changes.provenance = this.current.provenance;
     if (this.embedding !== this.before.embedding) changes.embedding = this.embedding;
     return Object.keys(changes).length > 0 ? changes : null;
   }
 }
 
-/** The heirs of one batch, each made when it is first needed. */
-export class Heirs {
-  private readonly heirs = new Map<string, Heir>();
+/** The survivors of one batch, each made when it is first needed. */
+export class Survivors {
+  private readonly survivors = new Map<string, Survivor>();
 
-  of(edge: Estate & { id: string }): Heir {
-    const heir = this.heirs.get(edge.id) ?? new Heir(edge);
-    this.heirs.set(edge.id, heir);
-    return heir;
+  of(edge: InheritableFields & { id: string }): Survivor {
+    const survivor = this.survivors.get(edge.id) ?? new Survivor(edge);
+    this.survivors.set(edge.id, survivor);
+    return survivor;
   }
 
-  estateOf(edge: Estate & { id: string }): Estate {
-    return this.heirs.get(edge.id)?.estate ?? edge;
+  currentOf(edge: InheritableFields & { id: string }): InheritableFields {
+    return this.survivors.get(edge.id)?.current ?? edge;
   }
 
-  updates(): EstateUpdate[] {
-    return [...this.heirs].flatMap(([id, heir]) => {
-      const changes = heir.changes();
+  updates(): SurvivorUpdate[] {
+    return [...this.survivors].flatMap(([id, survivor]) => {
+      const changes = survivor.changes();
       return changes ? [{ id, ...changes }] : [];
     });
   }
 }
 
-export type EstateUpdate = Partial<Estate> & { id: string };
+export type SurvivorUpdate = Partial<InheritableFields> & { id: string };

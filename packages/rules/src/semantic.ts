@@ -19,7 +19,9 @@ export interface NumberedPairs {
   similarity: Float32Array;
 }
 
-const [FREE, DROPPED, STAYS] = [0, 1, 2];
+const FREE = 0;
+const DROPPED = 1;
+const STAYS = 2;
 
 /**
  * The order of semantic merges: from newest to oldest, an edge is tried against kept edges, most similar first,
@@ -101,7 +103,8 @@ export class MergeOrder {
 
   /** Follows one edge as far as the answers reach, and returns the pair at which it waits, if any. */
   private advance(edge: number): number | undefined {
-    const [tries, fates] = [new Map<number, Try>(), new Map<number, number>()];
+    const tries = new Map<number, Try>();
+    const fates = new Map<number, number>();
     let certain = true;
     let question: number | undefined;
     for (const pair of this.candidates[edge] ?? []) {

@@ -3,7 +3,8 @@ import type { Instant } from "@compactor/contract";
 /** Negative when `a` is earlier. Compares the text, since a `Date` would lose the microseconds. */
 export function compareInstants(a: Instant, b: Instant): number {
   if (a === b) return 0;
-  const [yearOfA, yearOfB] = [yearOf(a), yearOf(b)];
+  const yearOfA = yearOf(a);
+  const yearOfB = yearOf(b);
   if (yearOfA !== yearOfB) return yearOfA < yearOfB ? -1 : 1;
   return a.slice(0, a.indexOf("Z")) < b.slice(0, b.indexOf("Z")) ? -1 : 1;
 }

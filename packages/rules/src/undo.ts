@@ -1,6 +1,6 @@
 import type { Instant, SkipReason } from "@compactor/contract";
 import type { LockedEdge, Locks, PlannedChange, Skip } from "./apply.ts";
-import { type Bequest, bequestOf, type EstateUpdate, type Gift, Heirs } from "./inheritance.ts";
+import { type InheritedFields, type OfferedFields, offeredBy, Survivors, type SurvivorUpdate } from "./inheritance.ts";
 import type { Policy } from "./policy.ts";
 import { endsBefore } from "./time.ts";
 
@@ -10,8 +10,8 @@ export interface AppliedChange extends PlannedChange {
   /** Whether the row left the table, and waits in the ledger. */
   removed: boolean;
   was_merged_into: string | null;
-  bequest: Bequest | null;
-  gift: Gift | null;
+  offered: OfferedFields | null;
+  inherited: InheritedFields | null;
   /** Null if 0.1.0 made the merge, which read no state. */
   survivor_retired: boolean | null;
   ending: Ending | null;
@@ -24,7 +24,7 @@ export interface Ending {
 }
 
 /** The edges that an undo touches. A survivor may since have merged into another, and so on. */
-export interface Lineage extends Locks {
+export interface SurvivorChains extends Locks {
   /** The merge by which each such survivor went. If it left the table, `edges` has it from the ledger. */
   onward: Map<string, AppliedChange>;
 }
@@ -40,12 +40,17 @@ export function isAsMergeLeftIt(merge: AppliedChange, edge: LockedEdge | undefin
   return merge.removed ? edge === undefined : edge?.deleted_at === merge.applied_at;
 }
 
-export function recheckUndo(changes: AppliedChange[], lineage: Lineage, policy: Policy, lastTry: boolean): BatchToUndo {
+export function recheckUndo(
+  changes: AppliedChange[],
+  chains: SurvivorChains,
+  policy: Policy,
+  lastTry: boolean,
+): BatchToUndo {
   const batch: BatchToUndo = { cleared: [], skips: [], waiting: 0 };
   for (const change of changes) {
     const reason = change.ending
-      ? whyNotReopen(change, lineage)
-      : (whyNotRestore(change, lineage) ?? whySurvivorForbids(change, lineage, policy));
+      ? whyNotReopen(change, chains)
+      : (whyNotRestore(change, chains) ?? whySurvivorForbids(change, chains, policy));
     if (!reason) batch.cleared.push(change);
     else if (reason === "busy" && !lastTry) batch.waiting++;
     else batch.skips.push({ seq: change.seq, reason });
@@ -53,7 +58,10 @@ export function recheckUndo(changes: AppliedChange[], lineage: Lineage, policy: 
   return batch;
 }
 
-function whyNotReopen({ edge_id, ending, t_invalid }: AppliedChange, { edges, busy }: Lineage): SkipReason | null {
+function whyNotReopen(
+  { edge_id, ending, t_invalid }: AppliedChange,
+  { edges, busy }: SurvivorChains,
+): SkipReason | null {
   if (busy.has(edge_id)) return "busy";
   const edge = edges.get(edge_id);
   if (!edge) return "edge_missing";
@@ -61,7 +69,7 @@ function whyNotReopen({ edge_id, ending, t_invalid }: AppliedChange, { edges, bu
   return edge.t_invalid === ending?.is || edge.t_invalid === t_invalid ? null : "edge_changed";
 }
 
-function whyNotRestore(change: AppliedChange, { edges, busy, onward }: Lineage): SkipReason | null {
+function whyNotRestore(change: AppliedChange, { edges, busy, onward }: SurvivorChains): SkipReason | null {
   if (busy.has(change.edge_id)) return "busy";
   const edge = onward.get(change.edge_id)?.removed ? undefined : edges.get(change.edge_id);
   if (change.removed) return edge ? "id_taken" : null;
@@ -72,7 +80,7 @@ function whyNotRestore(change: AppliedChange, { edges, busy, onward }: Lineage):
 /** Bringing a copy back would revive a fact that its owner has since ended or deleted. */
 function whySurvivorForbids(
   change: AppliedChange,
-  { edges, busy, onward }: Lineage,
+  { edges, busy, onward }: SurvivorChains,
   { fields }: Policy,
 ): SkipReason | null {
   const seen = new Set<AppliedChange>();
@@ -90,29 +98,31 @@ function whySurvivorForbids(
 }
 
 /**
- * Leaves each survivor with what it inherits from the merges that stay: takes every gift back, newest first, then
+ * Leaves each survivor with what it inherits from the merges that stay: takes back all that was inherited, newest first, then
  * hands out again those that are not undone. `merges` are in the order in which they were applied.
  */
 export function disinherit(
   merges: AppliedChange[],
   isUndone: (merge: AppliedChange) => boolean,
   edges: Map<string, LockedEdge>,
-): { updates: EstateUpdate[]; restated: AppliedChange[] } {
-  const heirs = new Heirs();
-  const heirIds = new Set(merges.map((merge) => merge.survivor_id));
+): { updates: SurvivorUpdate[]; restated: AppliedChange[] } {
+  const survivors = new Survivors();
+  const survivorIds = new Set(merges.map((merge) => merge.survivor_id));
   const steps = merges.flatMap((merge) => {
-    const survivor = merge.survivor_id === null ? undefined : edges.get(merge.survivor_id);
-    return survivor ? [{ merge, heir: heirs.of(survivor) }] : [];
+    const edge = merge.survivor_id === null ? undefined : edges.get(merge.survivor_id);
+    return edge ? [{ merge, survivor: survivors.of(edge) }] : [];
   });
-  for (const { merge, heir } of steps.toReversed()) if (merge.gift) heir.giveBack(merge.gift, merge);
+  for (const { merge, survivor } of steps.toReversed()) if (merge.inherited) survivor.giveBack(merge.inherited, merge);
 
   const restated: AppliedChange[] = [];
-  for (const { merge, heir } of steps) {
+  for (const { merge, survivor } of steps) {
     if (isUndone(merge)) continue;
-    const donor = heirIds.has(merge.edge_id) ? edges.get(merge.edge_id) : undefined;
-    const bequest = donor ? bequestOf(heirs.estateOf(donor), merge.t_invalid, merge.stage === "exact") : merge.bequest;
-    const gift = bequest && heir.regain(bequest, merge);
-    if (donor || gift || merge.gift) restated.push({ ...merge, bequest, gift });
+    const dropped = survivorIds.has(merge.edge_id) ? edges.get(merge.edge_id) : undefined;
+    const offered = dropped
+      ? offeredBy(survivors.currentOf(dropped), merge.t_invalid, merge.stage === "exact")
+      : merge.offered;
+    const inherited = offered && survivor.regain(offered, merge);
+    if (dropped || inherited || merge.inherited) restated.push({ ...merge, offered, inherited });
   }
-  return { updates: heirs.updates(), restated };
+  return { updates: survivors.updates(), restated };
 }

@@ -97,7 +97,8 @@ function finishIfSettled(
     if (run) {
       if ((await findUnsettledBatch(tx, run.project))?.run_id === id) throw new Unsettled(run.project);
       const tally = await tallyChanges(tx, run.number);
-      const [done, skipped] = [stateThatCounts(run), countOf(tally, "skipped")];
+      const done = stateThatCounts(run);
+      const skipped = countOf(tally, "skipped");
       const duration = Date.parse(String(run.finished_at)) - Date.parse(run.as_of ?? run.created_at);
       await insertAudit(tx, { run_id: id, ...stageCountsOf(tally, done), duration: Math.max(duration, 0), delivery });
       await noteOnRun(

@@ -35,7 +35,8 @@ export async function forgetProject(
       throw new Failure("not_found", "There is no edge and no run in this project.");
     }
     await endIfUnfinished(tx, run_id, { status: "succeeded" }, 0);
-    const [id, counts] = [randomUUID(), { exact_deduped: 0, stale_gc: 0, semantic_merged: 0 }];
+    const id = randomUUID();
+    const counts = { exact_deduped: 0, stale_gc: 0, semantic_merged: 0 };
     await insertAudit(tx, { id, run_id, ...counts, duration: Math.max(Date.now() - began, 0), delivery: "pending" });
     return { project, audit_id: id, edges, runs, decisions, edges_stay: forgetting.edgesStay };
   });

@@ -63,7 +63,8 @@ export async function withRetries<T>(
     if (!(error instanceof Transient)) throw error;
     if (error.busy) {
       busySince ??= Date.now();
-      const [since, until] = [new Date(busySince), new Date(busySince + patienceMs)];
+      const since = new Date(busySince);
+      const until = new Date(busySince + patienceMs);
       if (new Date() >= until) throw giveUp(error, attemptNumber);
       onBusy?.({ reason: error.busy, since: since.toISOString(), until: until.toISOString() });
     } else if (++faults >= attempts) throw giveUp(error, attemptNumber);

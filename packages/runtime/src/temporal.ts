@@ -22,7 +22,9 @@ function readTls(env: Environment, hasApiKey: boolean): TLSConfig | false {
     const data = env.text(`TEMPORAL_TLS_${name}_DATA`);
     return data ? Buffer.from(data) : env.file(`TEMPORAL_TLS_${name}_PATH`);
   };
-  const [crt, key, serverRootCACertificate] = [pem("CLIENT_CERT"), pem("CLIENT_KEY"), pem("SERVER_CA_CERT")];
+  const crt = pem("CLIENT_CERT");
+  const key = pem("CLIENT_KEY");
+  const serverRootCACertificate = pem("SERVER_CA_CERT");
   if (!crt !== !key) throw invalidSetting("TEMPORAL_TLS_CLIENT_CERT_PATH", "and its key must be set together");
   const serverNameOverride = env.text("TEMPORAL_TLS_SERVER_NAME");
   const choice = env.oneOf("TEMPORAL_TLS", ["true", "false", "1", "0"]);

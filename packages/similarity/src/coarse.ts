@@ -17,7 +17,8 @@ export class Coarse {
   constructor(readonly dimensions: number) {
     this.bytes = 3 * Math.ceil(dimensions / 4);
     this.#decoded = new Float32Array(4 * Math.ceil(dimensions / 4));
-    const [middle, reach] = [(LEVELS - 1) / 2, Math.ceil(Math.sqrt(dimensions)) + 1];
+    const middle = (LEVELS - 1) / 2;
+    const reach = Math.ceil(Math.sqrt(dimensions)) + 1;
     const gap = Math.asinh(reach) / middle;
     this.#values = Float32Array.from({ length: LEVELS }, (_, level) => Math.sinh(gap * (level - middle)));
     this.#levels = Uint8Array.from({ length: 2 * reach * STEPS }, (_, step) =>
@@ -27,9 +28,13 @@ export class Coarse {
 
   /** Takes a vector that `Vectors` accepts. Returns the angle by which `decode` will miss it. */
   encode(vector: Float32Array, into: Uint8Array, at: number): number {
-    const [values, levels, length] = [this.#values, this.#levels, Math.sqrt(dot(vector, vector))];
-    const [scale, zero] = [(STEPS * Math.sqrt(this.dimensions)) / length, levels.length / 2];
-    let [product, squares] = [0, 0];
+    const values = this.#values;
+    const levels = this.#levels;
+    const length = Math.sqrt(dot(vector, vector));
+    const scale = (STEPS * Math.sqrt(this.dimensions)) / length;
+    const zero = levels.length / 2;
+    let product = 0;
+    let squares = 0;
     for (let i = 0, end = at; i < vector.length; end += 3) {
       let four = 0;
       for (let shift = 0; shift < 24 && i < vector.length; shift += 6, i++) {
@@ -48,7 +53,8 @@ export class Coarse {
 
   /** Valid until the next call. */
   decode(from: Uint8Array, at: number): Float32Array {
-    const [values, decoded] = [this.#values, this.#decoded];
+    const values = this.#values;
+    const decoded = this.#decoded;
     for (let i = 0, next = at; i < decoded.length; i += 4, next += 3) {
       const four = (from[next] as number) | ((from[next + 1] as number) << 8) | ((from[next + 2] as number) << 16);
       decoded[i] = values[four & 63] as number;

@@ -1,6 +1,6 @@
 // What the read routes show.
 import type { EdgeCounts, Instant, ResolvedEdge, Edge as WholeEdge } from "@compactor/contract";
-import { type Database, type Search, type Slice, type Stretch, sliceOf } from "@compactor/ledger";
+import { type Database, type Paging, type Search, type Slice, sliceOf } from "@compactor/ledger";
 import { endsBefore } from "@compactor/rules";
 import type { Driver, Scan } from "./drivers/driver.ts";
 import { isFault } from "./drivers/faults.ts";
@@ -15,7 +15,7 @@ const OF_GROUP = "MATCH ()-[e:RELATES_TO]->() WHERE e.group_id IN $groups";
 export async function listProjects(
   driver: Driver,
   among: readonly string[] | "all",
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<string>> {
   const graphs = await driver.graphNames();
   const candidates = new Set(among === "all" ? [] : among);
@@ -23,21 +23,21 @@ export async function listProjects(
     for (const project of await projectsIn(driver.graph(name))) candidates.add(project);
   }
   const names: string[] = [];
-  for (const name of [...candidates].sort().filter((name) => name > (stretch.after ?? ""))) {
-    if (names.length > stretch.limit) break;
+  for (const name of [...candidates].sort().filter((name) => name > (paging.after ?? ""))) {
+    if (names.length > paging.limit) break;
     if (await hasAny(await locate(driver, name, graphs))) names.push(name);
   }
-  return sliceOf(names, stretch, (name) => name);
+  return sliceOf(names, paging, (name) => name);
 }
 
-export async function listEdges(group: Group, stretch: Stretch, search?: Search): Promise<Slice<WholeEdge>> {
-  const uuids = await (search ? scanUuids(group, stretch, search) : firstUuids(group, stretch));
-  const { items, next } = sliceOf(uuids, stretch, (uuid) => uuid);
+export async function listEdges(group: Group, paging: Paging, search?: Search): Promise<Slice<WholeEdge>> {
+  const uuids = await (search ? scanUuids(group, paging, search) : firstUuids(group, paging));
+  const { items, next } = sliceOf(uuids, paging, (uuid) => uuid);
   return { items: await readWhole(group, items), next };
 }
 
 /** One more than the limit. Where sorting the group is past the server's time limit, it is read in pages. */
-async function firstUuids(group: Group, { after = "", limit }: Stretch): Promise<string[]> {
+async function firstUuids(group: Group, { after = "", limit }: Paging): Promise<string[]> {
   const { graph, groups } = group;
   try {
     // Under its own name FalkorDB would look the uuid up in the index, which orders text in another way.
@@ -62,7 +62,7 @@ function holding(words: string[]): Pick<Scan, "where" | "parameters"> {
   };
 }
 
-async function scanUuids({ graph, groups }: Group, { after = "", limit }: Stretch, search?: Search): Promise<string[]> {
+async function scanUuids({ graph, groups }: Group, { after = "", limit }: Paging, search?: Search): Promise<string[]> {
   const filter = search && holding(search.words);
   let first: string[] = [];
   for await (const page of graph.scanEdges({ groups, columns: "e.uuid", ...filter })) {

@@ -23,7 +23,8 @@ interface Size {
 
 /** Changes nothing. */
 export async function examineGraph(address: GraphAddress): Promise<Finding[]> {
-  const [driver, findings] = [await openDriver(address), [] as Finding[]];
+  const driver = await openDriver(address);
+  const findings: Finding[] = [];
   try {
     findings.push(...(await checkServer(driver, address)));
     findings.push(...(await checkContent(driver)));
@@ -56,7 +57,9 @@ async function checkServer(driver: Driver, { product, origin }: GraphAddress): P
 async function checkContent(driver: Driver): Promise<Finding[]> {
   const names = await driver.graphNames();
   const staleBefore = daysBefore(new Date().toISOString(), STALE_DAYS);
-  const [sizes, hidden, unindexed]: [Size[], string[], string[]] = [[], [], []];
+  const sizes: Size[] = [];
+  const hidden: string[] = [];
+  const unindexed: string[] = [];
   for (const graph of names.map((name) => driver.graph(name))) {
     const projects = await projectsIn(graph);
     if (projects.length > 0) unindexed.push(...(await missingIndexes(graph)));

@@ -13,7 +13,9 @@ const inOrder = (properties: Properties): [string, Value][] =>
 
 /** A graph has no versions, so this reads all that a run would. Only edges between the same entities compare vectors. */
 export async function readMarks(group: Group, wanted: MarksWanted, onMark: (mark: Mark) => void): Promise<void> {
-  const [{ graph, groups }, uuids, parallels] = [group, new Set<string>(), new Map<string, number>()];
+  const { graph, groups } = group;
+  const uuids = new Set<string>();
+  const parallels = new Map<string, number>();
   for await (const rows of graph.scanEdges<Value[]>({ groups, columns: "e.uuid, a.uuid, b.uuid" })) {
     for (const [uuid, from, to] of rows) {
       if (!isId(uuid) || !isId(from) || !isId(to)) continue;

@@ -50,7 +50,7 @@ export async function* readParallels(
 }
 
 /** Returns a test of whether an edge may yet merge, under the plan so far. */
-export async function entrantTest(tx: Tx, { number, policy }: Run): Promise<(edge: Edge) => boolean> {
+export async function mergeableTest(tx: Tx, { number, policy }: Run): Promise<(edge: Edge) => boolean> {
   const planned = (await readPlan(tx, number)).filter(({ stage }) => stage === "exact" || stage === "end");
   const ids = new Set(planned.map(({ id }) => id));
   return (edge) => !ids.has(edge.id) && !isStale(edge, policy);
@@ -77,10 +77,11 @@ export async function readCopiesOf(group: Group, ids: string[]): Promise<Edge[]>
 }
 
 export async function planCopies(tx: Tx, group: Group, run: Run, place: PlaceCopy): Promise<number> {
-  const isEntrant = await entrantTest(tx, run);
-  let [planned, twins] = [0, 0];
+  const isMergeable = await mergeableTest(tx, run);
+  let planned = 0;
+  let twins = 0;
   for await (const { edges, repeated } of readParallels(group)) {
-    const merges = groupBy(edges.map(edgeOf).filter(isEntrant), ({ hash }) => hash).flatMap((equals): Pair[] => {
+    const merges = groupBy(edges.map(edgeOf).filter(isMergeable), ({ hash }) => hash).flatMap((equals): Pair[] => {
       const [newest, ...copies] = equals.sort(newestFirst) as [Edge, ...Edge[]];
       return copies.flatMap((drop) => {
         const keep = place(newest, drop) as Edge | undefined;
@@ -97,10 +98,11 @@ export async function planCopies(tx: Tx, group: Group, run: Run, place: PlaceCop
 }
 
 export async function readLookalikes(tx: Tx, group: Group, run: Run): Promise<string[][]> {
-  const [isEntrant, sets] = [await entrantTest(tx, run), [] as string[][]];
+  const isMergeable = await mergeableTest(tx, run);
+  const sets: string[][] = [];
   for await (const { edges } of readParallels(group)) {
     for (const parallel of groupBy(edges, ({ from, to }) => `${from.uuid} ${to.uuid}`)) {
-      for (const set of foldedGroups(parallel.map(edgeOf).filter(isEntrant))) sets.push(set.map(({ id }) => id));
+      for (const set of foldedGroups(parallel.map(edgeOf).filter(isMergeable))) sets.push(set.map(({ id }) => id));
     }
   }
   return sets;

@@ -15,7 +15,7 @@ import { keepingAlive } from "./ledger.ts";
 import { readMarks } from "./marks.ts";
 import { entitiesOf } from "./nodes/index.ts";
 import { linkOf, readEdgesAt } from "./nodes/read.ts";
-import { entrantTest, planCopies, planErasures, readCopiesOf, readEdges, readLookalikes } from "./plan.ts";
+import { mergeableTest, planCopies, planErasures, readCopiesOf, readEdges, readLookalikes } from "./plan.ts";
 import { type GraphAddress, parseGraphUrl } from "./url.ts";
 import { readSameNodeGroups, readTextsToEmbed, sampleDimensions, streamVectors } from "./vectors.ts";
 
@@ -70,8 +70,8 @@ function storeOn(database: Database, driver: Driver, address: GraphAddress, fing
     fingerprint,
     // When the episode happened that stated the fact, which differs from copy to copy.
     fieldChoice: { ignore_fields: ["reference_time"] },
-    listProjects: (among, stretch) => listProjects(driver, among, stretch),
-    listEdges: async ({ project, search }, stretch) => listEdges(await group(project), stretch, search),
+    listProjects: (among, paging) => listProjects(driver, among, paging),
+    listEdges: async ({ project, search }, paging) => listEdges(await group(project), paging, search),
     findEdge: async (project, id) => findEdge(database, fingerprint, await group(project), id),
     readEdges: async (project, ids) => readEdges(await group(project), ids),
     readMarks: async (project, ...wanted) => readMarks(await group(project), ...wanted),
@@ -100,16 +100,16 @@ function storeOn(database: Database, driver: Driver, address: GraphAddress, fing
 function edgesOf(site: () => Promise<Site>, run: Run): RunEdges {
   const within = <Result>(tx: Tx, work: (group: Group) => Promise<Result>): Promise<Result> =>
     keepingAlive(tx, async () => work((await site()).group));
-  const entrants = async (tx: Tx, edges: Edge[]): Promise<Edge[]> =>
-    edges.length === 0 ? [] : edges.filter(await entrantTest(tx, run));
+  const mergeable = async (tx: Tx, edges: Edge[]): Promise<Edge[]> =>
+    edges.length === 0 ? [] : edges.filter(await mergeableTest(tx, run));
   const applying = once(async () => ({ recheck: recheckerOf(run), mentions: await readMentions(await site()) }));
   return {
     sameNodesOnly: true,
     // A batch locks nothing while it reads.
     heldShare: 1 / 3,
     readEdges: (tx, ids) => within(tx, (group) => readEdges(group, ids)),
-    readEntrants: (tx, ids) => within(tx, async (group) => entrants(tx, await readEdges(group, ids))),
-    readCopiesOf: (tx, ids) => within(tx, async (group) => entrants(tx, await readCopiesOf(group, ids))),
+    readMergeable: (tx, ids) => within(tx, async (group) => mergeable(tx, await readEdges(group, ids))),
+    readCopiesOf: (tx, ids) => within(tx, async (group) => mergeable(tx, await readCopiesOf(group, ids))),
     planCopies: (tx, place) => within(tx, (group) => planCopies(tx, group, run, place)),
     readLookalikes: (tx) => within(tx, (group) => readLookalikes(tx, group, run)),
     planErasures: (tx) => within(tx, (group) => planErasures(tx, group, run)),

@@ -2,11 +2,11 @@
 import { createHash } from "node:crypto";
 import type { Ledger, Run } from "@compactor/ledger";
 import type { Edge } from "@compactor/rules";
-import type { BlockShare, EntrantVector, VectorSource } from "@compactor/store";
+import type { BlockShare, EdgeVector, VectorSource } from "@compactor/store";
 import { edgeOf, numbersOf } from "./edge.ts";
 import type { Group } from "./group.ts";
 import { markVectorsUsed, readCachedVectors, readPlan } from "./ledger.ts";
-import { entrantTest, groupBy, readParallels } from "./plan.ts";
+import { groupBy, mergeableTest, readParallels } from "./plan.ts";
 import { loadVectors, type Relationship } from "./read.ts";
 import type { Value } from "./values.ts";
 
@@ -16,7 +16,7 @@ export interface Reading {
   ledger: Ledger;
 }
 
-interface Entrant {
+interface MergeableEdge {
   edge: Edge;
   /** Covers its two entities. */
   owner: string;
@@ -26,13 +26,13 @@ interface Entrant {
 
 const VECTORS_AT_ONCE = 2000;
 
-/** Chunks of groups of two or more entrants. */
+/** Chunks of groups of two or more mergeable edges. */
 async function* readRivals(
   { group, run, ledger }: Reading,
   isWanted?: (ends: string) => boolean,
-): AsyncIterable<Entrant[][]> {
-  const [isEntrant, plan] = await ledger.readLong((tx) =>
-    Promise.all([entrantTest(tx, run), readPlan(tx, run.number)]),
+): AsyncIterable<MergeableEdge[][]> {
+  const [isMergeable, plan] = await ledger.readLong((tx) =>
+    Promise.all([mergeableTest(tx, run), readPlan(tx, run.number)]),
   );
   const copies = plan.filter(({ stage }) => stage === "exact");
   const donors = new Map(
@@ -40,15 +40,15 @@ async function* readRivals(
   );
   for await (const { edges } of readParallels(group, isWanted, VECTORS_AT_ONCE)) {
     const withVector = new Map(edges.flatMap((e) => (e.properties.fact_embedding === "own" ? [[e.uuid, e]] : [])));
-    const entrants = edges
+    const mergeable = edges
       .map(edgeOf)
-      .filter(isEntrant)
+      .filter(isMergeable)
       .map((edge) => ({
         edge,
         owner: run.policy.fields.ownerOf(edge.traits),
         lender: [edge.id, ...(donors.get(edge.id) ?? [])].map((id) => withVector.get(id)).find(Boolean),
       }));
-    yield groupBy(entrants, ({ owner }) => owner).filter((rivals) => rivals.length > 1);
+    yield groupBy(mergeable, ({ owner }) => owner).filter((rivals) => rivals.length > 1);
   }
 }
 
@@ -61,8 +61,8 @@ export async function readSameNodeGroups(reading: Reading): Promise<string[][]> 
 const textToEmbed = ({ source, relation, target, fact }: Edge): string =>
   /[^ ]/.test(fact) ? fact : [source, ...(relation ? [relation] : []), target].join(" ");
 
-const textsOf = (entrants: Entrant[]): string[] =>
-  entrants.flatMap(({ edge, lender }) => (lender ? [] : textToEmbed(edge)));
+const textsOf = (mergeable: MergeableEdge[]): string[] =>
+  mergeable.flatMap(({ edge, lender }) => (lender ? [] : textToEmbed(edge)));
 
 export async function readTextsToEmbed(reading: Reading, model: string): Promise<string[]> {
   const missing = new Set<string>();
@@ -90,19 +90,19 @@ export async function streamVectors(
   reading: Reading,
   { model }: VectorSource,
   { blocks, left, readers, reader }: BlockShare,
-  onVector: (entrant: EntrantVector) => void,
+  onVector: (edge: EdgeVector) => void,
 ): Promise<void> {
   const slotOf = (ends: string): number => createHash("sha1").update(ends).digest().readUInt32BE() % (blocks * readers);
   for await (const chunk of readRivals(reading, (ends) => slotOf(ends) === blocks * reader + left)) {
-    const entrants = chunk.flat();
+    const mergeable = chunk.flat();
     await loadVectors(
       reading.group.graph,
-      entrants.flatMap(({ lender }) => lender ?? []),
+      mergeable.flatMap(({ lender }) => lender ?? []),
     );
     const cached = model
-      ? await reading.ledger.read((tx) => readCachedVectors(tx, model, textsOf(entrants)))
+      ? await reading.ledger.read((tx) => readCachedVectors(tx, model, textsOf(mergeable)))
       : undefined;
-    for (const { edge, owner, lender } of entrants) {
+    for (const { edge, owner, lender } of mergeable) {
       const numbers = lender ? numbersOf(lender.vector) : cached?.get(textToEmbed(edge));
       const vector = numbers ? Float32Array.from(numbers) : null;
       onVector({

@@ -63,7 +63,8 @@ export async function commitIfUnchanged(
       : [guardsOf(transaction.expected, graph.dialect), writesOf(transaction, graph.dialect)];
   const needed = <Step extends { rows: object[] }>(steps: Record<string, Step>): [string, Step][] =>
     Object.entries(steps).filter(([, { rows }]) => rows.length > 0);
-  const [checks, changes] = [needed(guards), needed(writes)];
+  const checks = needed(guards);
+  const changes = needed(writes);
   const whole = ["marks > 0", ...changes.map(([name, { rows }]) => `${name} = ${rows.length}`)];
 
   // One statement, so that a frozen client holds no lock. FalkorDB keeps the writes before a clause that finds
@@ -214,7 +215,8 @@ function nodeWritesOf(transaction: NodeTransaction, dialect: Dialect): Writes {
     made: {
       rows: entities.flatMap(({ was, is }) => {
         if (was || !is) return [];
-        const [{ properties, vector = null }, isFloats] = [is, is.vector instanceof Float32Array];
+        const { properties, vector = null } = is;
+        const isFloats = is.vector instanceof Float32Array;
         return {
           ...vectorRow(vector, dialect),
           properties: { ...properties, name_embedding: isFloats ? null : vector },

@@ -1,11 +1,11 @@
 // Each batch locks, checks again, changes and records in one transaction.
 import type { Instant } from "@compactor/contract";
 import { type Range, type Run, reserveForNewerWorkers, type Tx } from "@compactor/ledger/sql";
-import type { AppliedChange, BatchToApply, EstateUpdate, Lineage, Locks } from "@compactor/rules";
+import type { AppliedChange, BatchToApply, Locks, SurvivorChains, SurvivorUpdate } from "@compactor/rules";
 import { checkUndo, type Recheck, recordApplied, recordUndone } from "@compactor/store";
-import { Departure } from "./companions/departure.ts";
-import { Homecoming } from "./companions/homecoming.ts";
 import { readCompanions, recordCompanions } from "./companions/record.ts";
+import { CompanionRemoval } from "./companions/removal.ts";
+import { CompanionRestoration } from "./companions/restoration.ts";
 import { enterTable, findVectorsAsGiven, lockEdgesWithoutWaiting, readRemovedEdges } from "./edges/lock.ts";
 import { requireAsApplied, watchTriggers } from "./edges/side-effects.ts";
 import { readSpellings, restoreSpellings } from "./edges/spellings.ts";
@@ -45,20 +45,21 @@ async function drop(tx: Tx, scope: Scope, run: Run, batch: BatchToApply & Locks)
   if (batch.cleared.length === 0) return undefined;
   const drops = batch.cleared.map(({ change }) => change);
   const isSoft = scope.table.mapped.deleted_at !== undefined && drops[0]?.survivor_id !== null;
-  const departure = await Departure.plan(tx, scope, drops, !isSoft);
+  const removal = await CompanionRemoval.plan(tx, scope, drops, !isSoft);
   const spellings = await readSpellings(tx, scope, batch.cleared, isSoft);
   // Survivors change last, as a unique index on live rows may cover what they inherit. The exceptions: one that is
   // itself dropped here, and one that takes a vector, which a trigger may clear from a dropped row.
   const dropped = new Set(drops.map(({ edge_id }) => edge_id));
-  const goesFirst = ({ id, embedding }: EstateUpdate): boolean => embedding !== undefined || dropped.has(id);
-  const [first, last] = [batch.updates.filter(goesFirst), batch.updates.filter((update) => !goesFirst(update))];
+  const goesFirst = ({ id, embedding }: SurvivorUpdate): boolean => embedding !== undefined || dropped.has(id);
+  const first = batch.updates.filter(goesFirst);
+  const last = batch.updates.filter((update) => !goesFirst(update));
   await updateLockedSurvivors(tx, scope, first);
   const { result: deletedAt, overreached } = await watchTriggers(
     tx,
     scope,
-    drops.length + departure.overwrites,
+    drops.length + removal.overwrites,
     async () => {
-      await departure.write(tx);
+      await removal.write(tx);
       return isSoft ? softDeleteLocked(tx, scope, drops) : void (await moveLockedToLedger(tx, scope, drops));
     },
   );
@@ -66,7 +67,7 @@ async function drop(tx: Tx, scope: Scope, run: Run, batch: BatchToApply & Locks)
   await requireAsApplied(tx, scope, batch, deletedAt);
 
   const recorded = drops.flatMap((change) => {
-    const companions = { ...departure.records.get(change), spellings: spellings.get(change) };
+    const companions = { ...removal.records.get(change), spellings: spellings.get(change) };
     if (overreached) companions.lossy = true;
     return Object.values(companions).some(Boolean) ? { ...change, companions } : [];
   });
@@ -88,8 +89,10 @@ export async function undoBatch(tx: Tx, scope: Scope, run: Run, range: Range, la
   const inTable = updates.filter(({ id }) => !left.has(id));
   await updateRemovedSurvivors(tx, scope, updates, left);
   await updateLockedSurvivors(tx, scope, inTable);
-  const [ends, drops] = [cleared.filter(({ ending }) => ending), cleared.filter(({ ending }) => !ending)];
-  const [removed, softDeleted] = [drops.filter((change) => change.removed), drops.filter((change) => !change.removed)];
+  const ends = cleared.filter(({ ending }) => ending);
+  const drops = cleared.filter(({ ending }) => !ending);
+  const removed = drops.filter((change) => change.removed);
+  const softDeleted = drops.filter((change) => !change.removed);
   await reopenLocked(tx, scope, ends);
   const lackingColumns = await restoreFromLedger(tx, scope, removed);
   await reviveLocked(tx, scope, softDeleted);
@@ -103,16 +106,16 @@ async function restoreCompanions(
   tx: Tx,
   scope: Scope,
   drops: AppliedChange[],
-  onward: Lineage["onward"],
+  onward: SurvivorChains["onward"],
 ): Promise<number[]> {
   if (drops.length === 0) return [];
   const recorded = await readCompanions(tx, drops);
-  const homecoming = new Homecoming(tx, scope, recorded);
+  const restoration = new CompanionRestoration(tx, scope, recorded);
   await restoreSpellings(tx, scope, recorded);
-  await homecoming.restore(onward);
+  await restoration.restore(onward);
   // 0.1.0 kept nothing of what foreign keys took along.
   const cascades = scope.table.storage.foreignKeys.some(({ onDelete }) => onDelete !== null);
   const removed = new Set(drops.flatMap(({ seq, removed }) => (removed ? seq : [])));
   const unrecorded = recorded.filter(({ seq, companions }) => cascades && !companions && removed.has(seq));
-  return [...homecoming.partial, ...unrecorded.map(({ seq }) => seq)];
+  return [...restoration.partial, ...unrecorded.map(({ seq }) => seq)];
 }

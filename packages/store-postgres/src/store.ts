@@ -2,7 +2,7 @@ import type { ChangeStage } from "@compactor/contract";
 import { type Database, type Ledger, type Run, searchTransaction } from "@compactor/ledger/sql";
 import { type EdgeStore, type RunEdges, recheckerOf, type StoreSource } from "@compactor/store";
 import { applyBatch, undoBatch } from "./batches.ts";
-import { readCopiesOf, readEdges, readEntrants, readSameNodeGroups } from "./edges/entrants.ts";
+import { readCopiesOf, readEdges, readMergeable, readSameNodeGroups } from "./edges/mergeable.ts";
 import { listVersions, readTextsToEmbed, sampleDimensions, streamVectors } from "./edges/vectors.ts";
 import { importEdges } from "./import/store.ts";
 import { nodesIn } from "./nodes/index.ts";
@@ -23,7 +23,8 @@ export const postgresStore = (description: TableDescription): StoreSource => ({
 });
 
 function storeOn(database: Database, table: EdgeTable): EdgeStore {
-  const [short, long] = [database.transaction.bind(database), database.longTransaction.bind(database)];
+  const short = database.transaction.bind(database);
+  const long = database.longTransaction.bind(database);
   const limits = { cannotEnd: whyNoEnds(table), lacksNodes: !table.mapped.source };
   return {
     name: table.name,
@@ -31,12 +32,12 @@ function storeOn(database: Database, table: EdgeTable): EdgeStore {
     fieldChoice: table.fieldChoice,
     softDeletes: table.mapped.deleted_at !== undefined,
     ...limits,
-    listProjects: (among, stretch, patient) =>
-      (patient ? long : short)((tx) => listProjectNames(tx, table, among, stretch)),
-    listEdges: (filter, stretch) =>
+    listProjects: (among, paging, patient) =>
+      (patient ? long : short)((tx) => listProjectNames(tx, table, among, paging)),
+    listEdges: (filter, paging) =>
       filter.search
-        ? searchTransaction(database, filter.search, (tx) => searchEdges(tx, table, filter, stretch))
-        : short((tx) => listEdges(tx, table, filter, stretch)),
+        ? searchTransaction(database, filter.search, (tx) => searchEdges(tx, table, filter, paging))
+        : short((tx) => listEdges(tx, table, filter, paging)),
     findEdge: (project, id) => short((tx) => findEdge(tx, table, project, id)),
     readEdges: (project, ids) => short((tx) => readEdges(tx, table, project, ids)),
     countEdges: (project, staleBefore) => long((tx) => countEdges(tx, table, project, staleBefore)),
@@ -56,12 +57,13 @@ function whyNoEnds({ name, mapped: { t_invalid } }: EdgeTable): string | undefin
 }
 
 function edgesOf(table: EdgeTable, run: Run, { write, readLong }: Ledger): RunEdges {
-  const [scope, recheck] = [scopeOf(table, run), recheckerOf(run)];
+  const scope = scopeOf(table, run);
+  const recheck = recheckerOf(run);
   const stages: ChangeStage[] = table.mapped.deleted_at ? ["stale", "purge"] : ["stale", "purge", "exact", "semantic"];
   return {
     irreversible: table.deleteHazards.length > 0 ? { stages, because: inWords(table.deleteHazards) } : undefined,
     readEdges: (tx, ids) => readEdges(tx, scope.table, run.project, ids),
-    readEntrants: (tx, ids) => readEntrants(tx, scope, ids),
+    readMergeable: (tx, ids) => readMergeable(tx, scope, ids),
     readCopiesOf: (tx, ids) => readCopiesOf(tx, scope, ids),
     planCopies: (tx, place) => planCopies(tx, scope, place),
     readLookalikes: (tx) => readLookalikes(tx, scope),

@@ -56,12 +56,12 @@ export async function recordApplied(
   { cleared, skips }: Pick<BatchToApply, "cleared" | "skips">,
   { deletedAt, endings }: Written,
 ): Promise<void> {
-  const applied = cleared.map(({ change, edge, bequest, gift, survivor_retired }) => ({
+  const applied = cleared.map(({ change, edge, offered, inherited, survivor_retired }) => ({
     seq: change.seq,
     state: "applied" as const,
     was_merged_into: edge.merged_into ?? undefined,
-    bequest: bequest ?? undefined,
-    gift: gift ?? undefined,
+    offered: offered ?? undefined,
+    inherited: inherited ?? undefined,
     survivor_retired,
     ending: endings?.get(edge.id),
   }));

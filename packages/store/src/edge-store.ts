@@ -7,12 +7,12 @@ import {
   type ResolvedEdge,
   type Edge as WholeEdge,
 } from "@compactor/contract";
-import type { Database, Ledger, Range, Run, Search, Slice, Stretch, Tx } from "@compactor/ledger";
+import type { Database, Ledger, Paging, Range, Run, Search, Slice, Tx } from "@compactor/ledger";
 import type { BatchToApply, Copy, Edge } from "@compactor/rules";
 import type { IncomingRow, Stored } from "./importing.ts";
 import type { Mark, MarksWanted } from "./marks.ts";
 import type { NodeStore } from "./nodes.ts";
-import type { BlockShare, EntrantVector, VectorSource } from "./vectors.ts";
+import type { BlockShare, EdgeVector, VectorSource } from "./vectors.ts";
 
 /** A store as the settings name it. Nothing connects until it is opened. */
 export interface StoreSource {
@@ -46,8 +46,8 @@ export interface EdgeStore {
   /** Its memories are plain sentences, whose `source` and `target` are empty. */
   lacksNodes?: boolean;
   /** Those that have edges, by name. `patient` lifts the time limit of a request. */
-  listProjects(among: readonly string[] | "all", stretch: Stretch, patient?: boolean): Promise<Slice<string>>;
-  listEdges(filter: EdgeFilter, stretch: Stretch): Promise<Slice<WholeEdge>>;
+  listProjects(among: readonly string[] | "all", paging: Paging, patient?: boolean): Promise<Slice<string>>;
+  listEdges(filter: EdgeFilter, paging: Paging): Promise<Slice<WholeEdge>>;
   /** Also finds a merged edge that has left the store, while the ledger holds it. */
   findEdge(project: string, id: string): Promise<ResolvedEdge | undefined>;
   /** Live or not. */
@@ -65,7 +65,7 @@ export interface EdgeStore {
 }
 
 /**
- * One project's edges, as a run works on them. Its *entrants* are those that may yet merge: live, not stale, and not
+ * One project's edges, as a run works on them. Its *mergeable* edges are those that may yet merge: live, not stale, and not
  * planned away as a copy or planned to end. `tx` holds the plan so far, and must not idle for ten seconds.
  */
 export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
@@ -77,32 +77,32 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   heldShare?: number;
   /** Live or not, newest first. */
   readEdges(tx: Tx, ids: string[]): Promise<Edge[]>;
-  /** Those of the ids that are entrants, newest first. */
-  readEntrants(tx: Tx, ids: string[]): Promise<Edge[]>;
-  /** The entrants with the same words as one of these edges. */
+  /** Those of the ids that are mergeable edges, newest first. */
+  readMergeable(tx: Tx, ids: string[]): Promise<Edge[]>;
+  /** The mergeable edges with the same words as one of these edges. */
   readCopiesOf(tx: Tx, ids: string[]): Promise<Edge[]>;
-  /** Plans the merges among entrants of equal words, and returns how many. */
+  /** Plans the merges among mergeable edges of equal words, and returns how many. */
   planCopies(tx: Tx, place: PlaceCopy): Promise<number>;
   /**
-   * Sets of entrants' ids, each with one source and one target. Where several spellings fold alike, all their entrants
+   * Sets of mergeable edges' ids, each with one source and one target. Where several spellings fold alike, all their mergeable edges
    * are in one set. The rules sort out whatever else is there.
    */
   readLookalikes(tx: Tx): Promise<string[][]>;
   /** Plans the stages `stale` and `purge`, sparing the edges that supersede others. */
   planErasures(tx: Tx): Promise<Census>;
-  /** The ids of the entrants that share their two nodes and their owner, group by group. */
+  /** The ids of the mergeable edges that share their two nodes and their owner, group by group. */
   readSameNodeGroups(withEmptyNodes: boolean): Promise<string[][]>;
   /** The texts that have neither a stored vector nor a cached one. The cached ones count as used. */
   readTextsToEmbed(model: string): Promise<string[]>;
   /** About how long the vectors are; 0 if there are none. */
   sampleDimensions(model?: string): Promise<number>;
-  /** An entrant without a vector has the one that it is planned to inherit. */
-  streamVectors(source: VectorSource, share: BlockShare, onVector: (entrant: EntrantVector) => void): Promise<void>;
+  /** A mergeable edge without a vector has the one that it is planned to inherit. */
+  streamVectors(source: VectorSource, share: BlockShare, onVector: (edge: EdgeVector) => void): Promise<void>;
   /**
-   * Every entrant, with a text that changes whenever its vector or group does, by whatever means; or an empty one.
+   * Every mergeable edge, with a text that changes whenever its vector or group does, by whatever means; or an empty one.
    * A store that cannot tell without reading the vectors leaves this out.
    */
-  listVersions?(source: VectorSource, onEntrant: (id: string, version: string) => void): Promise<void>;
+  listVersions?(source: VectorSource, onEdge: (id: string, version: string) => void): Promise<void>;
   /** Carries out what `recheckerOf` clears in a range of one stage. No crash may part a change from `recordApplied`. */
   applyBatch(range: Range, lastTry: boolean): Promise<BatchToApply>;
   /** Likewise, between `checkUndo` and `recordUndone`. Returns how many changes wait for a lock. */

@@ -86,7 +86,8 @@ export async function recordNodesMerged(
   range: Range,
   batch: NodeBatch,
 ): Promise<void> {
-  const [decided, shifts] = [await readDecidedEdges(tx, run.project), byId(batch.shifts)];
+  const decided = await readDecidedEdges(tx, run.project);
+  const shifts = byId(batch.shifts);
   for (const edge of batch.merges.flatMap(({ move }) => move.edges)) {
     const others = decided.get(shifts.get(edge.id)?.was ?? "")?.filter((id) => !shifts.has(id)) ?? [];
     if (others.length > 0) edge.also = others;

@@ -3,8 +3,8 @@ import {
   noteOnRun,
   type Range,
   type Run,
-  readBequestsTo,
   readChangesToUndo,
+  readMergesInto,
   readMergesOf,
   recordDecisions,
   recordOutcomes,
@@ -17,13 +17,13 @@ import {
   type AppliedChange,
   type BatchToUndo,
   disinherit,
-  type EstateUpdate,
   edgeIdsOf,
   isAsMergeLeftIt,
-  type Lineage,
   type LockedEdge,
   type PairDecision,
   recheckUndo,
+  type SurvivorChains,
+  type SurvivorUpdate,
 } from "@compactor/rules";
 import { asSkipped, type LockEdges } from "./apply.ts";
 
@@ -32,12 +32,12 @@ export interface UndoReader {
   /** The edges that these merges took out of the store. */
   readRemoved(merges: AppliedChange[]): Promise<LockedEdge[]>;
   /** Those of the merges whose survivor still has the vector that they gave it. */
-  findVectorsAsGiven(merges: AppliedChange[], onward: Lineage["onward"]): Promise<AppliedChange[]>;
+  findVectorsAsGiven(merges: AppliedChange[], onward: SurvivorChains["onward"]): Promise<AppliedChange[]>;
 }
 
 /** `updates` are for the survivors; one that has left the store by a merge in `onward` is changed in the ledger. */
-export interface CheckedUndo extends BatchToUndo, Pick<Lineage, "onward"> {
-  updates: EstateUpdate[];
+export interface CheckedUndo extends BatchToUndo, Pick<SurvivorChains, "onward"> {
+  updates: SurvivorUpdate[];
   restated: AppliedChange[];
   /** The `seq` of each cleared change of which the store could not bring back all that left. */
   partial?: number[];
@@ -51,9 +51,9 @@ export async function checkUndo(
   reader: UndoReader,
 ): Promise<CheckedUndo> {
   const changes = await readChangesToUndo(tx, run, range);
-  const lineage = await lockLineage(tx, run, reader, changes);
-  const batch = recheckUndo(changes, lineage, run.policy, lastTry);
-  return { ...batch, onward: lineage.onward, ...(await takeBackGifts(tx, run, reader, batch.cleared, lineage)) };
+  const chains = await lockSurvivorChains(tx, run, reader, changes);
+  const batch = recheckUndo(changes, chains, run.policy, lastTry);
+  return { ...batch, onward: chains.onward, ...(await takeBackInherited(tx, run, reader, batch.cleared, chains)) };
 }
 
 export async function recordUndone(
@@ -66,7 +66,8 @@ export async function recordUndone(
   await restateInheritance(tx, restated);
   await withdrawSupersessions(tx, run.project, ends);
   if (run.input.keep_apart) await recordDecisions(tx, run.project, cleared.flatMap(asDistinct), run.requested_by);
-  const [inPart, partly] = [new Set(partial), { skip_reason: "partly_restored" as const }];
+  const inPart = new Set(partial);
+  const partly = { skip_reason: "partly_restored" as const };
   await recordOutcomes(tx, run.number, range, [
     ...cleared.map(({ seq }) => ({ seq, state: "undone" as const, ...(inPart.has(seq) && partly) })),
     ...skips.map(asSkipped),
@@ -81,7 +82,12 @@ export async function recordUndone(
 }
 
 /** Locks the changes' edges, then those that their survivors have since merged into, and so on. */
-async function lockLineage(tx: Tx, run: Run, reader: UndoReader, changes: AppliedChange[]): Promise<Lineage> {
+async function lockSurvivorChains(
+  tx: Tx,
+  run: Run,
+  reader: UndoReader,
+  changes: AppliedChange[],
+): Promise<SurvivorChains> {
   const { edges, busy } = await reader.lock(edgeIdsOf(changes));
   const onward = new Map<string, AppliedChange>();
   const isGone = (id: string): boolean => !busy.has(id) && !onward.has(id) && edges.get(id)?.deleted_at !== null;
@@ -102,24 +108,24 @@ async function lockLineage(tx: Tx, run: Run, reader: UndoReader, changes: Applie
 const survivorsOf = (changes: AppliedChange[]): string[] => changes.flatMap(({ survivor_id }) => survivor_id ?? []);
 
 /** `undone` is newest first. */
-async function takeBackGifts(
+async function takeBackInherited(
   tx: Tx,
   run: Run,
   reader: UndoReader,
   undone: AppliedChange[],
-  { edges, onward }: Lineage,
+  { edges, onward }: SurvivorChains,
 ): Promise<ReturnType<typeof disinherit>> {
-  const givers = undone.filter(({ gift }) => gift);
+  const givers = undone.filter(({ inherited }) => inherited);
   const first = givers.at(-1);
   if (!first) return { updates: [], restated: [] };
-  const heirs = new Set(survivorsOf(givers));
-  for (const id of heirs) heirs.add(onward.get(id)?.survivor_id ?? id);
+  const survivors = new Set(survivorsOf(givers));
+  for (const id of survivors) survivors.add(onward.get(id)?.survivor_id ?? id);
 
-  const merges = await readBequestsTo(tx, run, first, [...heirs]);
-  const vectorGivers = merges.filter(({ gift }) => gift?.embedding);
+  const merges = await readMergesInto(tx, run, first, [...survivors]);
+  const vectorGivers = merges.filter(({ inherited }) => inherited?.embedding);
   for (const merge of await reader.findVectorsAsGiven(vectorGivers, onward)) {
-    const heir = edges.get(String(merge.survivor_id));
-    if (heir) heir.embedding = merge;
+    const survivor = edges.get(String(merge.survivor_id));
+    if (survivor) survivor.embedding = merge;
   }
   const seqs = new Set(undone.map(({ seq }) => seq));
   return disinherit(merges, (merge) => merge.run === first.run && seqs.has(merge.seq), edges);

@@ -4,7 +4,7 @@ export interface VectorSource {
   model?: string;
 }
 
-/** One or two of the `blocks` parts of the entrants. With `sameNodes`, a group lies whole in one. */
+/** One or two of the `blocks` parts of the mergeable edges. With `sameNodes`, a group lies whole in one. */
 export interface BlockPair {
   blocks: number;
   left: number;
@@ -19,7 +19,7 @@ export interface BlockShare extends BlockPair {
   ids?: string[];
 }
 
-export interface EntrantVector {
+export interface EdgeVector {
   id: string;
   block: number;
   /** Only vectors of one group may be compared. It covers their owner, origin and length too. */

@@ -223,9 +223,9 @@ export function describeStore({
       const facts = { a: "Zoë pays 50% (net).", b: "ZOË pays 500 net", c: "ΟΔΟΣ a_b c\\d it's", d: "οδος axb" };
       const edges = Object.entries(facts).map(([id, fact]) => ({ id, fact }));
       const [{ project, id }] = [await given({ edges }, skip), await given({ edges }, skip)];
-      const find = async (text, stretch = { limit: 9 }) => {
+      const find = async (text, paging = { limit: 9 }) => {
         const search = { words: text.split(" "), signal: new AbortController().signal };
-        return store.service.store.listEdges({ project, search }, stretch);
+        return store.service.store.listEdges({ project, search }, paging);
       };
       const wanted = {
         "NET zoË": "ab",

@@ -61,7 +61,8 @@ export const scheduleInPath = ({ temporal }: Services): Owned<Schedule> =>
 /** The projects of the new definition. The key must also cover those of the one that it replaces. */
 export const scheduleToPut = ({ temporal }: Services): Subject => ({
   async projects({ params, body, headers, caller }) {
-    const [name, { projects }] = [field(params, "name"), body as ScheduleInput];
+    const name = field(params, "name");
+    const { projects } = body as ScheduleInput;
     if (!covers(caller, projects) || covers(caller, (await findSchedule(temporal, name))?.projects ?? []))
       return projects;
     if (headers["if-none-match"] === "*") throw nameTaken(name);

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { InvalidInput, type Page } from "@compactor/contract";
-import { DatabaseError, type Slice, type Stretch } from "@compactor/ledger";
+import { DatabaseError, type Paging, type Slice } from "@compactor/ledger";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import Negotiator from "negotiator";
 import Type from "typebox";
@@ -19,7 +19,7 @@ export const paging = {
 type ListRequest = Pick<FastifyRequest, "headers" | "method" | "routeOptions"> & {
   query: { limit?: number; cursor?: string };
 };
-type Read<Item> = (stretch: Stretch) => Promise<Slice<Item>>;
+type Read<Item> = (paging: Paging) => Promise<Slice<Item>>;
 type Writer<Item> = (batches: AsyncIterable<Item[]>) => AsyncIterable<string>;
 
 /** A cursor names its list, so that one from another list is refused rather than misread. */

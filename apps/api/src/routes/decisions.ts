@@ -27,9 +27,7 @@ export function decisionRoutes(api: Api, services: Services): void {
     },
     async (request) => {
       const { project } = request.params;
-      const page = await pageOf(request, (stretch) =>
-        services.transaction((tx) => listDecisions(tx, project, stretch)),
-      );
+      const page = await pageOf(request, (paging) => services.transaction((tx) => listDecisions(tx, project, paging)));
       const ids = page.items.flatMap(({ keep, drop }) => [keep.id, drop.id]);
       const store = await services.store();
       const edges = byId(await store.readEdges(project, ids));

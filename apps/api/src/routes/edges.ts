@@ -1,6 +1,6 @@
 import { Edge, EdgeId, PageOf, ResolvedEdge } from "@compactor/contract";
 import { edgesToCsv, edgesToNdjson } from "@compactor/formats";
-import type { Slice, Stretch } from "@compactor/ledger";
+import type { Paging, Slice } from "@compactor/ledger";
 import Type from "typebox";
 import { projectInPath } from "../access/subjects.ts";
 import { CSV, NDJSON, paging, sendPageOrExport } from "../http/lists.ts";
@@ -32,10 +32,10 @@ export function edgeRoutes(api: Api, services: Services): void {
     (request, reply) => {
       const filter = { project: request.params.project, includeDeleted: request.query.include_deleted };
       const words = wordsOf(request.query.q);
-      const read = async (stretch: Stretch): Promise<Slice<Edge>> => {
+      const read = async (paging: Paging): Promise<Slice<Edge>> => {
         const store = await services.store();
-        if (words.length === 0) return store.listEdges(filter, stretch);
-        return services.searches.run(reply, words, (search) => store.listEdges({ ...filter, search }, stretch));
+        if (words.length === 0) return store.listEdges(filter, paging);
+        return services.searches.run(reply, words, (search) => store.listEdges({ ...filter, search }, paging));
       };
       return sendPageOrExport(request, reply, read, { [NDJSON]: edgesToNdjson, [CSV]: edgesToCsv });
     },

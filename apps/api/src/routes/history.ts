@@ -34,9 +34,9 @@ export function historyRoutes(api: Api, services: Services): void {
     async (request, reply) => {
       const filter = { ...request.query, ...request.params, words: wordsOf(request.query.q) };
       await services.store();
-      return pageOf(request, (stretch) =>
+      return pageOf(request, (paging) =>
         services.searches.run(reply, filter.words, (search) =>
-          searchTransaction(services.database, search, (tx) => listProjectChanges(tx, filter, stretch)),
+          searchTransaction(services.database, search, (tx) => listProjectChanges(tx, filter, paging)),
         ),
       );
     },

@@ -50,9 +50,9 @@ export function ledgerRoutes(api: Api, services: Services): void {
       return sendPageOrExport(
         request,
         reply,
-        (stretch) =>
+        (paging) =>
           services.transaction(async (tx) => {
-            const slice = await listChanges(tx, number, request.query, stretch);
+            const slice = await listChanges(tx, number, request.query, paging);
             if (!request.query.follow_survivors) return slice;
             return { ...slice, items: await followSurvivors(tx, number, slice.items) };
           }),
@@ -96,8 +96,8 @@ export function ledgerRoutes(api: Api, services: Services): void {
     },
     async (request) => {
       const { number } = await run.find(request);
-      return pageOf(request, (stretch) =>
-        services.transaction((tx) => listKeptPairs(tx, number, request.query, stretch)),
+      return pageOf(request, (paging) =>
+        services.transaction((tx) => listKeptPairs(tx, number, request.query, paging)),
       );
     },
   );

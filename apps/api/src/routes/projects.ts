@@ -46,11 +46,13 @@ export function projectRoutes(api: Api, services: Services): void {
       },
     },
     async (request, reply) => {
-      const [store, among, { q }] = [await services.store(), listedProjects(request), request.query];
-      const page = await pageOf(request, (stretch) =>
+      const store = await services.store();
+      const among = listedProjects(request);
+      const { q } = request.query;
+      const page = await pageOf(request, (paging) =>
         q
-          ? services.searches.run(reply, [q], (search) => findProjects(store, among, search, stretch))
-          : store.listProjects(among, stretch),
+          ? services.searches.run(reply, [q], (search) => findProjects(store, among, search, paging))
+          : store.listProjects(among, paging),
       );
       return { ...page, items: await describe(page.items) };
     },
@@ -70,7 +72,8 @@ export function projectRoutes(api: Api, services: Services): void {
     },
     async ({ params: { project } }) => {
       const [listed] = await describe([project]);
-      const [counts, last_run] = [listed?.counts ?? (await counter.countInFull(project)), listed?.last_run ?? null];
+      const counts = listed?.counts ?? (await counter.countInFull(project));
+      const last_run = listed?.last_run ?? null;
       const hasRun = last_run !== null && last_run.kind !== "forget";
       if (counts.live + counts.soft_deleted === 0 && !hasRun) throw notFound("edge and no run in this project");
       return { project, counts, last_run };

@@ -30,7 +30,7 @@ export function reviewRoutes(api: Api, services: Services): void {
       },
     },
     (request) =>
-      pageOf(request, (stretch) => listOpenReviews(services, request.params.project, stretch, request.query.subject)),
+      pageOf(request, (paging) => listOpenReviews(services, request.params.project, paging, request.query.subject)),
   );
 
   api.post(

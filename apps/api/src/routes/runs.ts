@@ -16,7 +16,8 @@ const pollingHeaders = {
 };
 
 export function runRoutes(api: Api, services: Services): void {
-  const [run, audit] = [runInPath(services), auditInPath(services)];
+  const run = runInPath(services);
+  const audit = auditInPath(services);
 
   api.get(
     "/compactions",
@@ -40,7 +41,7 @@ export function runRoutes(api: Api, services: Services): void {
     async (request) => {
       const { status } = request.query;
       const filter = { ...request.query, projects: listedProjects(request) };
-      const page = await pageOf(request, (stretch) => services.transaction((tx) => listRuns(tx, filter, stretch)));
+      const page = await pageOf(request, (paging) => services.transaction((tx) => listRuns(tx, filter, paging)));
       // Observing a run can end it.
       const observed = await services.runs.observeAll(page.items);
       return { ...page, items: observed.filter((seen) => !status || seen.status === status).map(presentRun) };

@@ -1,5 +1,5 @@
 import { PageOf, parseScheduleInput, Schedule, ScheduleInput, ScheduleName } from "@compactor/contract";
-import { type Slice, type Stretch, sliceOf } from "@compactor/ledger";
+import { type Paging, type Slice, sliceOf } from "@compactor/ledger";
 import { deleteSchedule, findSchedule, listScheduleNames, putSchedule } from "@compactor/runs";
 import { requirePrice } from "@compactor/runtime";
 import { nodesOf } from "@compactor/store";
@@ -35,7 +35,7 @@ export function scheduleRoutes(api: Api, services: Services): void {
       },
     },
     async (request) => {
-      const page = await pageOf(request, (stretch) => listSchedules(services, request.caller, stretch));
+      const page = await pageOf(request, (paging) => listSchedules(services, request.caller, paging));
       return { ...page, items: await withEmptyProjects(services, page.items) };
     },
   );
@@ -122,12 +122,12 @@ async function withEmptyProjects(services: Services, schedules: Schedule[]): Pro
   return schedules.map((one) => ({ ...one, empty_projects: namesIn(one).filter((name) => !filled.has(name)) }));
 }
 
-async function listSchedules({ temporal }: Services, caller: Caller, stretch: Stretch): Promise<Slice<Schedule>> {
+async function listSchedules({ temporal }: Services, caller: Caller, paging: Paging): Promise<Slice<Schedule>> {
   const items: Schedule[] = [];
   for (const name of await listScheduleNames(temporal)) {
-    if (items.length > stretch.limit) break;
-    const schedule = name > (stretch.after ?? "") ? await findSchedule(temporal, name) : undefined;
+    if (items.length > paging.limit) break;
+    const schedule = name > (paging.after ?? "") ? await findSchedule(temporal, name) : undefined;
     if (schedule && covers(caller, schedule.projects)) items.push(schedule);
   }
-  return sliceOf(items, stretch, ({ name }) => name);
+  return sliceOf(items, paging, ({ name }) => name);
 }

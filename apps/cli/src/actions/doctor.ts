@@ -11,7 +11,8 @@ export async function doctor(flags: { suggest?: string; json?: boolean }, { env 
   if (flags.suggest !== undefined) return suggest(flags.suggest, env.DATABASE_URL);
   const findings = await examine(env);
   const countAt = (level: Finding["level"]): number => findings.filter((finding) => finding.level === level).length;
-  const [errors, warnings] = [countAt("error"), countAt("warning")];
+  const errors = countAt("error");
+  const warnings = countAt("warning");
   if (errors > 0) process.exitCode = EXIT.failed;
   if (flags.json) return printJson({ errors, warnings, findings });
   const rows = findings.flatMap(({ level, check, what, fix }) => [

@@ -47,7 +47,8 @@ function list(schedules: Schedule[]): string[] {
 
 /** Undefined if no flag defines anything. */
 function definitionFrom(flags: ScheduleFlags): ScheduleInput | undefined {
-  const [own, input] = [optionsFrom(flags, Object.keys(ScheduleInput.properties)), compactionOptionsFrom(flags)];
+  const own = optionsFrom(flags, Object.keys(ScheduleInput.properties));
+  const input = compactionOptionsFrom(flags);
   const projects = flags.allProjects ? "all" : flags.project;
   if (Object.keys({ ...own, ...input }).length === 0 && !projects && !flags.replace) return undefined;
   if (flags.delete) throw new InvalidInput("--delete", "takes only a name");

@@ -28,7 +28,8 @@ export interface LocalService {
 /** The whole service in this process, on a migrated database. */
 export async function startLocalService(options: LocalOptions, context: Context, defer: Defer): Promise<LocalService> {
   const { variables, dataDir, durable } = options;
-  const [databaseUrl, temporalAddress] = [variables.DATABASE_URL?.trim(), variables.TEMPORAL_ADDRESS?.trim()];
+  const databaseUrl = variables.DATABASE_URL?.trim();
+  const temporalAddress = variables.TEMPORAL_ADDRESS?.trim();
   // A namespace, key or certificate is meant for some other Temporal than ours.
   const usable = Object.entries(variables).filter(([name]) => temporalAddress || !name.startsWith("TEMPORAL_"));
   // Read before any server starts, so that a wrong setting fails at once.

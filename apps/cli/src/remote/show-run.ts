@@ -13,7 +13,8 @@ async function nextSteps(client: CompactorClient, run: Run): Promise<string[]> {
   if (kind === "undo") return [];
   const counts = await client.countChanges(id);
   const inState = (wanted: ChangeCount["state"]): ChangeCount[] => counts.filter(({ state }) => state === wanted);
-  const [applied, undone] = [sum(inState("applied")), sum(inState("undone"))];
+  const applied = sum(inState("applied"));
+  const undone = sum(inState("undone"));
   const excluded = sum(inState("planned").filter((one) => one.excluded));
   const isPlan = error?.code === "too_many_changes" || (input.dry_run && status === "succeeded");
   const since = [

@@ -62,7 +62,8 @@ export function describeChange(change: Change): string[] {
 
 export function describeKeptPair(pair: KeptPair): string[] {
   const { keep_id, drop_id, reason, explanation, subject } = pair;
-  const [keep, drop] = [pair.surviving_node ?? pair.keep, pair.node ?? pair.drop];
+  const keep = pair.surviving_node ?? pair.keep;
+  const drop = pair.node ?? pair.drop;
   const why = `Both stay: ${(subject === "nodes" ? WHY_NODES_KEPT : WHY_KEPT)[reason] ?? reason}.${explanation ? ` ${shorten(explanation, 300)}` : ""}`;
   return [`= ${describe(drop_id, drop)}`, `= ${describe(keep_id, keep)}`, `  ${why}`];
 }

@@ -13,7 +13,8 @@ function inOrder(counts: Record<string, number> = {}): string {
 /** What the edges' other fields did in a run, and the flags that change it. */
 export function describeFields({ kind, details }: Run): string[] {
   if (kind !== "compact") return [];
-  const [kept, differing] = [inOrder(details.kept_by_field), inOrder(details.differing_fields)];
+  const kept = inOrder(details.kept_by_field);
+  const differing = inOrder(details.differing_fields);
   return [
     kept && `Edges kept apart by a field: ${kept}. --ignore-fields NAME lets them merge.`,
     differing && `Merges whose edges differ in a field: ${differing}. --match-also NAME keeps them apart.`,

@@ -2,7 +2,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isOutage, problemOf } from "./errors.ts";
 import { SharedValue, useShared } from "./shared-value.ts";
 
-const [FIRST_POLL_MS, SLOWEST_POLL_MS] = [100, 1000];
+const FIRST_POLL_MS = 100;
+const SLOWEST_POLL_MS = 1000;
 const RETRY_MS = 3000;
 const REFRESH_MS = 10_000;
 /** What is slow to load is refreshed more rarely, so that an open tab stays a light load on the service. */
@@ -58,7 +59,9 @@ export function useLoad<Data>(
   latest.current = { load, pace };
 
   useLayoutEffect(() => {
-    let [turn, polls, newest] = [0, 0, Promise.resolve()];
+    let turn = 0;
+    let polls = 0;
+    let newest = Promise.resolve();
     let timer: number | undefined;
     let data: Data | undefined;
     const leaving = new AbortController();
@@ -86,7 +89,8 @@ export function useLoad<Data>(
 
     function refresh(): Promise<void> {
       clearTimeout(timer);
-      const [own, began] = [++turn, Date.now()];
+      const own = ++turn;
+      const began = Date.now();
       const unlessOvertaken = (settle: () => void): unknown => (own === turn ? settle() : newest);
       newest = latest.current
         .load(leaving.signal)

@@ -25,27 +25,30 @@ async function findEdge(project: string, id: string): Promise<ResolvedEdge | nul
 }
 
 /** The edge, and the live one that has taken it in. */
-async function loadEdges(project: string, id: string): Promise<Record<"edge" | "heir", ResolvedEdge | null>> {
+async function loadEdges(project: string, id: string): Promise<Record<"edge" | "survivor", ResolvedEdge | null>> {
   const edge = await findEdge(project, id);
-  const heirId = edge?.resolved_id ?? id;
-  return { edge, heir: heirId === id ? null : await findEdge(project, heirId) };
+  const survivorId = edge?.resolved_id ?? id;
+  return { edge, survivor: survivorId === id ? null : await findEdge(project, survivorId) };
 }
 
 export function EdgePage({ project, id, query }: { project: string; id: string; query: Query }): JSX.Element {
   const load = useLoad(() => loadEdges(project, id), []);
   const isSurvivor = query.tab === "survivor";
-  const [own, others] = ["What became of it", "What it took in"];
+  const own = "What became of it";
+  const others = "What it took in";
   const links = { [own]: linkTo.edge(project, id), [others]: linkTo.edge(project, id, { tab: "survivor" }) };
   return (
     <Page title={id} trail={[...trailTo(project), { label: "Edges", href: linkTo.edges(project) }]}>
       <ProjectOfEdges.Provider value={project}>
         <Loaded load={load} what="the edge">
-          {({ edge, heir }) =>
+          {({ edge, survivor }) =>
             edge ? (
               <>
-                <section class={heir ? "pair sides" : "pair"} aria-label="As it is now">
-                  <EdgeSide {...standingOf(edge)} id={id} edge={edge} other={heir} />
-                  {heir && <EdgeSide label="Lives on in" fate="kept" id={heir.id} edge={heir} other={edge} />}
+                <section class={survivor ? "pair sides" : "pair"} aria-label="As it is now">
+                  <EdgeSide {...standingOf(edge)} id={id} edge={edge} other={survivor} />
+                  {survivor && (
+                    <EdgeSide label="Lives on in" fate="kept" id={survivor.id} edge={survivor} other={edge} />
+                  )}
                 </section>
                 <Facts title="Its other fields" rows={fieldsOf(edge)} />
               </>

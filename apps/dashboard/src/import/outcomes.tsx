@@ -18,7 +18,8 @@ export function Outcomes({ outcomes }: { outcomes: Outcome[] }): JSX.Element {
   const place = useRef<HTMLElement>(null);
   useLayoutEffect(() => void place.current?.scrollIntoView({ block: "nearest" }), [outcomes]);
   const results = outcomes.flatMap(({ result }) => result ?? []);
-  const [edges, left] = [results.reduce((sum, one) => sum + edgesIn(one), 0), outcomes.length - results.length];
+  const edges = results.reduce((sum, one) => sum + edgesIn(one), 0);
+  const left = outcomes.length - results.length;
   return (
     <section class="stack" ref={place}>
       <Notice tone={left > 0 ? "warning" : "good"}>

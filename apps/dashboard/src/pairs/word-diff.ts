@@ -22,7 +22,8 @@ export function compareWords(text: string, other: string): Span[] {
   if (text === other) return [{ text, differs: false }];
   // Both sides of a pair must see the same alignment.
   const isFirst = text < other;
-  const [own, others] = [wordsOf(text), wordsOf(other)];
+  const own = wordsOf(text);
+  const others = wordsOf(other);
   const parts = diffArrays(isFirst ? own : others, isFirst ? others : own, {
     comparator: (a, b) => a.segment === b.segment,
     maxEditLength: MOST_EDITS,
@@ -32,7 +33,8 @@ export function compareWords(text: string, other: string): Span[] {
   const spans: Span[] = [];
   let position = 0;
   for (const { value } of parts.filter(({ added, removed }) => (isFirst ? removed : added))) {
-    const [first, last] = [value[0], value.at(-1)];
+    const first = value[0];
+    const last = value.at(-1);
     if (!first || !last) continue;
     spans.push({ text: text.slice(position, first.index), differs: false });
     position = last.index + last.segment.length;

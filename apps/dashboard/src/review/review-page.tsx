@@ -40,7 +40,8 @@ export function ReviewPage({ project }: { project: string }): JSX.Element {
 function Reviewing({ project, first }: { project: string; first: PageOf<Review> }): JSX.Element {
   const queue = useQueue(project, first);
   const { pairs, hasMore, place, decided, doubt } = queue;
-  const [pair, before] = [pairs[place], decided.get(place - 1)];
+  const pair = pairs[place];
+  const before = decided.get(place - 1);
   return (
     <>
       <div class="actions">

@@ -25,7 +25,8 @@ interface ChangeListProps {
 }
 
 export function ChangeList({ run, query, tabs, ticks, undoOf }: ChangeListProps): JSX.Element {
-  const [stage, state] = [chosen(STAGES, query.stage), chosen(FATES, query.state)];
+  const stage = chosen(STAGES, query.stage);
+  const state = chosen(FATES, query.state);
   const filter = state === "unticked" ? { stage, excluded: true } : { stage, state };
   const load = useLoad(
     () =>

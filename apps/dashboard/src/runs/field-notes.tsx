@@ -14,7 +14,8 @@ const mostFirst = (counts: Record<string, number>): [string, number][] =>
 export function FieldNotes({ run }: { run: Run }): JSX.Element | null {
   if (run.kind !== "compact") return null;
   const { project, ...options } = run.input;
-  const [kept, differing] = [mostFirst(run.details.kept_by_field), mostFirst(run.details.differing_fields)];
+  const kept = mostFirst(run.details.kept_by_field);
+  const differing = mostFirst(run.details.differing_fields);
   const named = differing.slice(0, FIELDS_NAMED).map(([name]) => name);
   const stricter = {
     ...options,

@@ -17,7 +17,8 @@ export function RunNotices({ run, followUps, counts }: Aftermath & { run: Run })
   const told = ["changes_skipped", ...(details.estimate ? ["llm_budget_spent"] : [])];
   const unshown = followUps.length - FOLLOW_UPS_SHOWN;
   const inState = (wanted: string): number => total(tallyWhere(counts, ({ state }) => state === wanted));
-  const [undone, applied] = [inState("undone"), inState("applied")];
+  const undone = inState("undone");
+  const applied = inState("applied");
   return (
     <>
       {run.kind !== "undo" && undone > 0 && (

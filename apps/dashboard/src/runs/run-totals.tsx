@@ -23,7 +23,8 @@ export function RunTotals({ run, counts }: { run: Run; counts: ChangeCount[] }):
     return `${done}, then ${undone[stage] >= tally[stage] ? "" : `${number(undone[stage])} `}undone`;
   }
   function headline(): Stat {
-    const [gone, back] = [total(tally) - tally.end, total(undone) - undone.end];
+    const gone = total(tally) - tally.end;
+    const back = total(undone) - undone.end;
     const whole = kind === "compact" ? `of ${edgesFound(details)}` : "in all";
     if (kind === "undo") return { label: "Edges restored", value: gone, note: whole };
     if (isDryRun(run))

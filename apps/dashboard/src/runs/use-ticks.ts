@@ -50,7 +50,8 @@ export function useTicks(plan: string): Ticks {
   return {
     isTicked,
     toggle(change): void {
-      const [id, ticks] = [change.edge_id, !isTicked(change)];
+      const id = change.edge_id;
+      const ticks = !isTicked(change);
       setWanted((before) => new Map(before).set(id, ticks));
       save(() => api().changeExclusions(plan, ticks ? { remove: [id] } : { add: [id] }));
     },

@@ -76,7 +76,9 @@ function ScheduleForm({ stored, onReload }: { stored: Schedule | null; onReload(
   const [skips, setSkips] = useState(given.skip_unchanged === true);
   const [isAsking, setAsking] = useState(false);
   const [refusal, setRefusal] = useState<Error>();
-  const [known, mayWrite, isKeyForAll] = [useProjectNames(), useMayWrite(), useSession().caller?.projects === null];
+  const known = useProjectNames();
+  const mayWrite = useMayWrite();
+  const isKeyForAll = useSession().caller?.projects === null;
 
   const schedule: FilledSchedule = {
     cron: cron.trim(),

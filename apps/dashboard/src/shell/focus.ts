@@ -15,8 +15,10 @@ export function keepFocusInPage(): void {
     const [focused, ...around] = path;
     const { activeElement, body } = document;
     if (!focused || isUsable(focused) || (activeElement !== body && isUsable(activeElement))) return;
-    const heir = around.find((part) => isUsable(part) && part.matches("article, section, form, table, .stack, main"));
-    const target = heir ?? document.querySelector("main");
+    const successor = around.find(
+      (part) => isUsable(part) && part.matches("article, section, form, table, .stack, main"),
+    );
+    const target = successor ?? document.querySelector("main");
     if (!target) return;
     target.tabIndex = -1;
     target.focus({ preventScroll: true });

@@ -26,7 +26,8 @@ export function Dialog(props: DialogProps): JSX.Element {
   const { isBusy, error, perform } = useAction();
   const close = (): void => dialog.current?.close();
   useLayoutEffect(() => {
-    const [element, opener] = [dialog.current, document.activeElement];
+    const element = dialog.current;
+    const opener = document.activeElement;
     element?.showModal();
     // A browser gives the focus back when a dialog is closed, but not when an open one is removed.
     return () => {

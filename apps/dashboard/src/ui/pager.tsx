@@ -24,7 +24,8 @@ export function Paged<Data extends Page<unknown>>(props: LoadedProps<Data> & { a
 
 function Pager({ after, next }: { after?: string; next: string | null }): JSX.Element | null {
   if (!after && !next) return null;
-  const [here, onward] = [linkTo.here({}), next && linkTo.here({ after: next })];
+  const here = linkTo.here({});
+  const onward = next && linkTo.here({ after: next });
   const back = pageBefore.get(here);
 
   function showTop({ currentTarget }: TargetedMouseEvent<HTMLElement>): void {

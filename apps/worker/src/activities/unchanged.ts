@@ -31,12 +31,12 @@ export async function findUnchanged(
   async function asLeftBy(kind: RunKind, among: string[], inputOf: (project: string) => RunInput): Promise<string[]> {
     const baselines = await database.transaction((tx) => readBaselines(tx, among, `schedule:${name}`, kind));
     const isAsLeft = async (project: string): Promise<boolean> => {
-      const occasion = await database.transaction(async (tx) => ({
+      const conditions = await database.transaction(async (tx) => ({
         input: inputOf(project),
         asOf: asOf ?? (await readClock(tx)),
         decisionsVersion: await readDecisionsVersion(tx, project),
       }));
-      return (await digestOf(ports, occasion)).whole === baselines.get(project);
+      return (await digestOf(ports, conditions)).whole === baselines.get(project);
     };
     const known = [...baselines.keys()];
     const verdicts = await Promise.all(known.map((project) => inTurn(isAsLeft, project)));

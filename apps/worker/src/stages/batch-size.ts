@@ -1,5 +1,6 @@
 const FIRST = 125;
-const [QUICK_MS, SLOW_MS] = [120, 300];
+const QUICK_MS = 120;
+const SLOW_MS = 300;
 const BATCHES_PER_PROBE = 8;
 
 /**

@@ -33,7 +33,9 @@ export class Budget implements Meter {
 
   /** A reply frees most of what its request reserved, so a want of dollars is final only when none is awaited. */
   spend(most: Tokens): Promise<boolean> {
-    const [{ ledger, metrics }, { input }, usd] = [this.ports, this.run, this.reserveFor(most)];
+    const { ledger, metrics } = this.ports;
+    const { input } = this.run;
+    const usd = this.reserveFor(most);
     return this.inTurn(async () => {
       for (;;) {
         const nextReply = this.inFlight > 0 && new Promise<void>((resolve) => Object.assign(this, { wake: resolve }));
@@ -55,7 +57,9 @@ export class Budget implements Meter {
   }
 
   async settle(most: Tokens, used: Tokens | "turned_away" | "unknown"): Promise<void> {
-    const [{ ledger, judge, metrics }, { id }, reserved] = [this.ports, this.run, this.reserveFor(most)];
+    const { ledger, judge, metrics } = this.ports;
+    const { id } = this.run;
+    const reserved = this.reserveFor(most);
     try {
       if (used === "unknown") return;
       if (used === "turned_away") return await ledger.write((tx) => refundRequest(tx, id, reserved));

@@ -8,7 +8,8 @@ const nothingToUndo: Notice = { code: "nothing_to_undo", message: "None of these
 
 /** The plan of an apply or an undo is a part of its parent's. */
 export function copyPlan({ ledger }: Ports<"ledger">, run: Run): Promise<StageCounts> {
-  const [parent, isUndo] = [Number(run.ancestors[0]), run.kind === "undo"];
+  const parent = Number(run.ancestors[0]);
+  const isUndo = run.kind === "undo";
   return ledger.writeLong(async (tx) => {
     await (isUndo ? copyApplied(tx, run.number, parent, run.input.edge_ids) : copyUnapplied(tx, run.number, parent));
     const tally = await tallyChanges(tx, run.number);

@@ -40,7 +40,8 @@ export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run
     await discardPlan(tx, run.number, ["end", "exact"]);
     const decisions = await readDecided(tx, store, run);
     const pinned = await planEnds(tx, store, run, decisions);
-    const [placer, kept] = [new CopyPlacer(run.policy, decisions, pinned), [] as KeptCopy[]];
+    const placer = new CopyPlacer(run.policy, decisions, pinned);
+    const kept: KeptCopy[] = [];
     const copies = await planCopies(tx, store, run, decisions, listingKept(placer, kept));
     const decided = await settleKeptCopies(tx, store, run, decisions, pinned, kept);
     await noteFieldCounts(tx, run.id, "exact", placer.counts);
@@ -52,7 +53,8 @@ export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run
 /** Returns the edges that supersede the ended, which this run must keep. */
 async function planEnds(tx: Tx, store: RunEdges, run: Run, decisions: Decisions): Promise<Set<string>> {
   const due = store.cannotEnd ? [] : decisions.supersessions;
-  const [keeps, drops] = [due.map(({ keep }) => keep.id), due.map(({ drop }) => drop.id)];
+  const keeps = due.map(({ keep }) => keep.id);
+  const drops = due.map(({ drop }) => drop.id);
   const named = byId(await store.readEdges(tx, [...keeps, ...drops]));
   const copies = await store.readCopiesOf(tx, drops);
   if (run.input.fold_text && due.length > 0) {
@@ -108,19 +110,20 @@ async function settleKeptCopies(
   kept: KeptCopy[],
 ): Promise<number> {
   const decided = decisions.duplicates.filter(({ keep, drop }) => keep.hash === drop.hash || run.input.fold_text);
-  const entrants = await store.readEntrants(tx, [
+  const mergeable = await store.readMergeable(tx, [
     ...kept.flatMap(({ newest, copy }) => [newest, copy]),
     ...decided.flatMap(({ keep, drop }) => [keep.id, drop.id]),
   ]);
-  const edges = byId(entrants);
-  const words = new Map(entrants.map((edge) => [edge.id, wordsIn(run)(edge)]));
+  const edges = byId(mergeable);
+  const words = new Map(mergeable.map((edge) => [edge.id, wordsIn(run)(edge)]));
   const onCopies = decided.filter(({ keep, drop }) => words.get(keep.id) === words.get(drop.id));
   const merges = decidedMerges(onCopies, edges, run.policy, pinned);
   await planMerges(tx, run.number, "exact", merges);
   for (const { drop } of merges) edges.delete(drop.id);
 
   const pairs = kept.flatMap(({ newest, copy, reason }) => {
-    const [keep, drop] = [edges.get(newest), edges.get(copy)];
+    const keep = edges.get(newest);
+    const drop = edges.get(copy);
     return keep && drop ? [{ keep, drop, reason }] : [];
   });
   await recordKeptPairs(tx, run, "exact", pairs);

@@ -6,7 +6,7 @@ import { readDecided } from "./decided.ts";
 
 const EDGES_AT_ONCE = 20_000;
 
-/** The groups of entrants that fold alike and hold several spellings, some at a time, and each newest first. */
+/** The groups of mergeable edges that fold alike and hold several spellings, some at a time, and each newest first. */
 export async function* readFoldedGroups(
   tx: Tx,
   store: RunEdges,

@@ -26,7 +26,7 @@ export function readMergesOf(
 }
 
 /** The merges, still applied, that offered something to these survivors, from the change `first` on. */
-export function readBequestsTo(
+export function readMergesInto(
   tx: Tx,
   { edge_table, project }: Run,
   first: AppliedChange,
@@ -35,7 +35,7 @@ export function readBequestsTo(
   return readApplied(
     tx,
     sql`(run = ${first.run} and seq >= ${first.seq} or run = any(${runsOn(edge_table, project, first.run + 1)}))
-      and bequest is not null and survivor_id = any(${textArray(survivors)})`,
+      and offered is not null and survivor_id = any(${textArray(survivors)})`,
   );
 }
 
@@ -43,7 +43,7 @@ export function readBequestsTo(
 async function readApplied(tx: Tx, condition: SQL): Promise<AppliedChange[]> {
   const rows = await query<AppliedChange>(
     tx,
-    sql`select run::float8, ${plannedColumns}, applied_at, image is not null as removed, was_merged_into, bequest, gift,
+    sql`select run::float8, ${plannedColumns}, applied_at, image is not null as removed, was_merged_into, offered, inherited,
         survivor_retired, ending
       from ${changes} where state = 'applied' and applied_at is not null and ${condition} order by run, seq`,
   );
@@ -58,8 +58,8 @@ async function readApplied(tx: Tx, condition: SQL): Promise<AppliedChange[]> {
 /** Records what these merges pass on, now that others are undone. */
 export async function restateInheritance(tx: Tx, merges: AppliedChange[]): Promise<void> {
   if (merges.length === 0) return;
-  await tx.execute(sql`update ${changes} c set bequest = v.bequest, gift = v.gift
-    from ${records(merges, "run bigint, seq integer, bequest jsonb, gift jsonb")}
+  await tx.execute(sql`update ${changes} c set offered = v.offered, inherited = v.inherited
+    from ${records(merges, "run bigint, seq integer, offered jsonb, inherited jsonb")}
     where ${isAmong(merges)} and c.run = v.run and c.seq = v.seq`);
 }
 

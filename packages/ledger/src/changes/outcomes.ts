@@ -1,5 +1,5 @@
 import type { ChangeStage, ChangeState, Instant, SkipReason } from "@compactor/contract";
-import type { Bequest, Ending, Gift, Move, PlannedChange, Words } from "@compactor/rules";
+import type { Ending, InheritedFields, Move, OfferedFields, PlannedChange, Words } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import { query, type Tx, write } from "../connection.ts";
 import type { Run } from "../fence.ts";
@@ -73,8 +73,8 @@ export interface Outcome {
   state: ChangeState;
   skip_reason?: SkipReason;
   was_merged_into?: string;
-  bequest?: Bequest;
-  gift?: Gift;
+  offered?: OfferedFields;
+  inherited?: InheritedFields;
   survivor_retired?: boolean;
   ending?: Ending;
   move?: Move;
@@ -90,10 +90,10 @@ export async function recordOutcomes(
 ): Promise<void> {
   if (outcomes.length === 0) return;
   await tx.execute(sql`update ${changes} c
-    set state = v.state, skip_reason = v.skip_reason, was_merged_into = v.was_merged_into, bequest = v.bequest, gift = v.gift,
+    set state = v.state, skip_reason = v.skip_reason, was_merged_into = v.was_merged_into, offered = v.offered, inherited = v.inherited,
       survivor_retired = v.survivor_retired, ending = v.ending, move = v.move,
       applied_at = case when v.state = 'applied' then coalesce(${appliedAt ?? null}::timestamptz, now()) end
-    from ${records(outcomes, "seq integer, state text, skip_reason text, was_merged_into text, bequest jsonb, gift jsonb, survivor_retired boolean, ending jsonb, move jsonb")}
+    from ${records(outcomes, "seq integer, state text, skip_reason text, was_merged_into text, offered jsonb, inherited jsonb, survivor_retired boolean, ending jsonb, move jsonb")}
     where c.run = ${run} and c.seq between ${range.from} and ${range.to} and c.seq = v.seq`);
 }
 

@@ -93,7 +93,8 @@ export const keyOfPair = (one: SQL, other: SQL, hash: SQL): SQL =>
 
 /** The key of a pair in `reviews` and `decisions`. */
 function pairKey(one: SQL, other: SQL): SQL {
-  const [a, b] = [sql`(${one})::text collate "C"`, sql`(${other})::text collate "C"`];
+  const a = sql`(${one})::text collate "C"`;
+  const b = sql`(${other})::text collate "C"`;
   return digest(sql`array[least(${a}, ${b}), greatest(${a}, ${b})]::text`);
 }
 

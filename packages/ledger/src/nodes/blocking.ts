@@ -12,7 +12,8 @@ const movedEdges = sql`jsonb_path_query_array(move, '$.edges[*].id')`;
  * waits for any change of an edge that it moved; any change waits for a merge or a removal of its node.
  */
 export async function skipBlocked(tx: Tx, run: Run): Promise<string[]> {
-  const [parent, { edge_table, project }] = [Number(run.ancestors[0]), run];
+  const parent = Number(run.ancestors[0]);
+  const { edge_table, project } = run;
   const later = standingNodeMerges(edge_table, project, parent + 1);
   const each = (kind: string, ids: SQL): SQL => sql`${kind} || jsonb_array_elements_text(${ids}) as key`;
   const edgesChanged = each("edge ", sql`to_jsonb(array[edge_id, survivor_id])`);

@@ -14,7 +14,7 @@ import { query, type Tx } from "../connection.ts";
 import { changes, keptPairs, runs } from "../schema.ts";
 import { textArray } from "../values.ts";
 import { summaryFields, timeJson } from "./json.ts";
-import { followIndexes, mapSlice, type Slice, type Stretch, sliceOf } from "./slices.ts";
+import { followIndexes, mapSlice, type Paging, type Slice, sliceOf } from "./slices.ts";
 
 /** Content is hidden as soon as the undo window closes, a little before a worker removes it. */
 export const showsContent = (run: SQL): SQL =>
@@ -59,9 +59,9 @@ export function listChanges(
     edge_id,
     excluded,
   }: { stage?: ChangeStage; state?: ChangeState; edge_id?: string; excluded?: boolean },
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<Change>> {
-  return listPairs(tx, changes, changeJson, run, { stage, state, edge_id, excluded }, stretch);
+  return listPairs(tx, changes, changeJson, run, { stage, state, edge_id, excluded }, paging);
 }
 
 /** Says of each change whether the run drops its survivor too. This reads the whole plan. */
@@ -88,11 +88,11 @@ export function listKeptPairs(
   tx: Tx,
   run: number,
   { stage, reason }: { stage?: ChangeStage; reason?: KeptReason },
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<KeptPair>> {
   const item = sql`json_build_object('stage', stage, 'keep_id', survivor_id, 'drop_id', edge_id, 'reason', reason,
     'explanation', ${explanation}, 'similarity', ${similarity}, 'subject', case hash when ${NODE} then 'nodes' else 'edges' end, 'keep', ${survivor}, 'drop', ${dropped})`;
-  return listPairs(tx, keptPairs, item, run, { stage, reason }, stretch);
+  return listPairs(tx, keptPairs, item, run, { stage, reason }, paging);
 }
 
 async function listPairs<Item>(
@@ -101,17 +101,17 @@ async function listPairs<Item>(
   item: SQL,
   run: number,
   filters: Record<string, string | boolean | undefined>,
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<Item>> {
   await followIndexes(tx);
   const rows = await query<{ seq: number; item: Item; nodes: object | null }>(
     tx,
     sql`select seq, ${item} as item, ${nodesJson} as nodes from (
       select *, ${showsContent(sql`${run}`)} as shown from ${table}
-      where run = (select number from ${runs} where number = ${run} and not pruned) and seq > ${stretch.after ?? "0"}::integer and ${matching(filters)}
-      order by seq limit ${stretch.limit + 1}) pair`,
+      where run = (select number from ${runs} where number = ${run} and not pruned) and seq > ${paging.after ?? "0"}::integer and ${matching(filters)}
+      order by seq limit ${paging.limit + 1}) pair`,
   );
-  const slice = sliceOf(rows, stretch, ({ seq }) => seq);
+  const slice = sliceOf(rows, paging, ({ seq }) => seq);
   return mapSlice(slice, (row) => ({ ...row.item, ...row.nodes }));
 }
 

@@ -4,7 +4,7 @@ import { query, type Tx } from "../connection.ts";
 import { changes, runs } from "../schema.ts";
 import { changeJson, matching, nodesJson } from "./changes.ts";
 import { timeJson } from "./json.ts";
-import { followIndexes, mapSlice, type Slice, type Stretch, sliceOf } from "./slices.ts";
+import { followIndexes, mapSlice, type Paging, type Slice, sliceOf } from "./slices.ts";
 import { holdsWords } from "./words.ts";
 
 export interface HistoryFilter {
@@ -23,9 +23,9 @@ const LAST_SEQ = 2 ** 31 - 1;
 export async function listProjectChanges(
   tx: Tx,
   { project, words, edge_id, survivor_id, stage, state }: HistoryFilter,
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<ProjectChange>> {
-  const [lastRun, lastSeq] = stretch.after?.split(" ") ?? [];
+  const [lastRun, lastSeq] = paging.after?.split(" ") ?? [];
   const [inDropped, inSurvivor] = [
     [sql`edge_id`, sql`content`],
     [sql`survivor_id`, sql`coalesce(survivor_content, content)`],
@@ -54,9 +54,9 @@ export async function listProjectChanges(
         select * from ${changes}
         where run = number and seq < case id when ${lastRun ?? null}::uuid then ${lastSeq ?? 0}::integer else ${LAST_SEQ} end
           and ${matching({ edge_id, survivor_id, stage, state })} and (${inDropped} or ${inSurvivor})
-        order by seq desc limit ${stretch.limit + 1}
-      ) c limit ${stretch.limit + 1}`,
+        order by seq desc limit ${paging.limit + 1}
+      ) c limit ${paging.limit + 1}`,
   );
-  const slice = sliceOf(rows, stretch, ({ run, seq }) => `${run.compaction_id} ${seq}`);
+  const slice = sliceOf(rows, paging, ({ run, seq }) => `${run.compaction_id} ${seq}`);
   return mapSlice(slice, ({ change, nodes, run }) => ({ ...change, ...nodes, ...run }));
 }

@@ -5,7 +5,7 @@ import { query, type Tx } from "../connection.ts";
 import { isOnTable } from "../fingerprint.ts";
 import { decisions, keptPairs, reviews, runs } from "../schema.ts";
 import { showsContent } from "./changes.ts";
-import { followIndexes, type Slice, type Stretch, sliceOf } from "./slices.ts";
+import { followIndexes, type Paging, type Slice, sliceOf } from "./slices.ts";
 
 /** It is open while the store still has both edges, live and with these hashes. */
 export interface QueuedReview extends Omit<Review, "keep" | "drop"> {
@@ -19,7 +19,7 @@ export async function listQueuedReviews(
   tx: Tx,
   fingerprint: string,
   project: string,
-  stretch: Stretch,
+  paging: Paging,
   subject?: Subject,
 ): Promise<Slice<QueuedReview>> {
   const wordings = sql`least(keep_hash, drop_hash) || greatest(keep_hash, drop_hash)`;
@@ -33,13 +33,13 @@ export async function listQueuedReviews(
         lateral (select id from ${runs} where number = r.run and ${isOnTable(sql`edge_table`, fingerprint)} limit 1) run,
         lateral (select * from ${keptPairs} where run = r.run and seq = r.seq
           and survivor_id = r.keep_id and edge_id = r.drop_id limit 1) k
-      where r.project = ${project} and r.pair > ${stretch.after ?? ""} and ${subject ? sql`${subjectOf} = ${subject}` : sql`true`}
+      where r.project = ${project} and r.pair > ${paging.after ?? ""} and ${subject ? sql`${subjectOf} = ${subject}` : sql`true`}
         and (select true from ${decisions} d where d.project = r.project and d.pair = r.pair
           and (d.keep_id, d.keep_hash, d.drop_hash)
             in ((r.keep_id, r.keep_hash, r.drop_hash), (r.drop_id, r.drop_hash, r.keep_hash))) is null
         and ${wordings} not in (select ${wordings} from ${decisions}
           where project = ${project} and verdict <> 'duplicate' and keep_hash <> drop_hash)
-      order by r.pair limit ${stretch.limit + 1}`,
+      order by r.pair limit ${paging.limit + 1}`,
   );
-  return sliceOf(rows, stretch, ({ pair }) => pair);
+  return sliceOf(rows, paging, ({ pair }) => pair);
 }

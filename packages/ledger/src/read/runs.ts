@@ -4,7 +4,7 @@ import type { Tx } from "../connection.ts";
 import type { StoredRun } from "../runs.ts";
 import { audits, runs } from "../schema.ts";
 import { textArray } from "../values.ts";
-import { type Slice, type Stretch, sliceOf } from "./slices.ts";
+import { type Paging, type Slice, sliceOf } from "./slices.ts";
 
 export interface RunFilter {
   projects: readonly string[] | "all";
@@ -25,9 +25,9 @@ export function scheduleOf({ requested_by, request_hash }: StoredRun): string | 
 export async function listRuns(
   tx: Tx,
   { projects, status, kind, parent_id, schedule }: RunFilter,
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<StoredRun>> {
-  const { after, limit } = stretch;
+  const { after, limit } = paging;
   const wanted = and(
     sql`true`,
     status && eq(runs.status, status),
@@ -38,7 +38,7 @@ export async function listRuns(
     after === undefined ? undefined : sql`${runs.number} < (select number from ${runs} where id = ${after}::uuid)`,
   );
   const found = await readRuns(tx, projects === "all" ? wanted : isNewestOf(projects, limit + 1, wanted), limit + 1);
-  return sliceOf(found, stretch, ({ id }) => id);
+  return sliceOf(found, paging, ({ id }) => id);
 }
 
 /** The newest run of each of the projects that has had one. */

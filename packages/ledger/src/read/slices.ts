@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import type { Tx } from "../connection.ts";
 
 /** Up to `limit` items of a list, from just past the position `after`. */
-export interface Stretch {
+export interface Paging {
   after?: string;
   limit: number;
 }
@@ -14,7 +14,7 @@ export interface Slice<Item> {
 }
 
 /** Takes the rows of a query that asked for one more than `limit`. */
-export function sliceOf<Item>(rows: Item[], { limit }: Stretch, positionOf: (item: Item) => unknown): Slice<Item> {
+export function sliceOf<Item>(rows: Item[], { limit }: Paging, positionOf: (item: Item) => unknown): Slice<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { items: rows.slice(0, limit), next: last === undefined ? null : String(positionOf(last)) };
 }

@@ -47,7 +47,8 @@ export async function findCandidates(nodes: Node[], closeNames: CloseNames[] = [
   }
   const byId = new Map(closeNames.length > 0 ? nodes.map((node) => [node.id, node]) : []);
   for (const [a, b, cosine] of closeNames) {
-    const [one, other] = [byId.get(a), byId.get(b)];
+    const one = byId.get(a);
+    const other = byId.get(b);
     if (one && other) shortlists.offer(one, other, cosine - 0.2);
   }
   return shortlists.pairs();
@@ -108,7 +109,8 @@ const sharedNeighbours: Sign = function* (nodes, offer) {
   for (const node of nodes) {
     const own = node.neighbours ?? [];
     // Nearly all are reached once. A list tells that without fetching them from memory, as a map would.
-    const [reached, counts] = [[] as typeof own, new Map<(typeof own)[number], number>()];
+    const reached: typeof own = [];
+    const counts = new Map<(typeof own)[number], number>();
     for (const { neighbours } of own) {
       for (const other of neighbours ?? []) {
         if (reached.includes(other)) counts.set(other, (counts.get(other) ?? 1) + 1);

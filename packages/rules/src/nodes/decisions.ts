@@ -18,15 +18,15 @@ export class NodeDecisions {
   constructor(oldestFirst: NodeDecision[], mergedInto: Map<string, string> = new Map()) {
     this.same = oldestFirst.filter(({ verdict }) => verdict === "same");
     this.byPair = new Map(oldestFirst.map((decision) => [eitherWay(decision.keep_id, decision.drop_id), decision]));
-    const withHeirs = (id: string): Set<string> => {
+    const withSurvivors = (id: string): Set<string> => {
       const line = new Set([id]);
       for (const node of line) line.add(mergedInto.get(node) ?? node);
       return line;
     };
     for (const { keep_id, drop_id, verdict } of oldestFirst) {
       if (verdict === "same") continue;
-      for (const one of withHeirs(keep_id)) {
-        for (const other of withHeirs(drop_id)) {
+      for (const one of withSurvivors(keep_id)) {
+        for (const other of withSurvivors(drop_id)) {
           if (one === other || this.byPair.get(eitherWay(one, other))?.verdict === "same") continue;
           this.apart.set(one, (this.apart.get(one) ?? new Set<string>()).add(other));
           this.apart.set(other, (this.apart.get(other) ?? new Set<string>()).add(one));
@@ -52,13 +52,15 @@ export class NodeDecisions {
   /** The merges that people asked for and the owners allow, in the direction they gave, and never in a chain. */
   merges(census: Census): NodePair<NodeRef>[] {
     const possible = this.same.flatMap(({ keep_id, drop_id }) => {
-      const [keep, drop] = [census.find(keep_id), census.find(drop_id)];
+      const keep = census.find(keep_id);
+      const drop = census.find(drop_id);
       return keep && drop && keep.owner !== null && keep.owner === drop.owner ? [{ keep, drop }] : [];
     });
     // The far end of a chain goes first, so that the next run still finds both nodes of the next link.
     const keeps = new Set(possible.map(({ keep }) => keep.id));
     possible.sort((a, b) => Number(keeps.has(a.drop.id)) - Number(keeps.has(b.drop.id)));
-    const [survivors, kept] = [new Map<string, string>(), new Set<string>()];
+    const survivors = new Map<string, string>();
+    const kept = new Set<string>();
     return possible.filter(({ keep, drop }) => {
       if (survivors.has(keep.id) || survivors.has(drop.id) || kept.has(drop.id)) return false;
       if (this.forbid(keep.id, drop.id, (id) => survivors.get(id))) return false;

@@ -28,7 +28,8 @@ export interface AppliedNodeMerge extends PlannedNodeMerge {
 export function moveForward(merges: PlannedNodeMerge[], edges: Ends[]): { ends: Ends[]; made: AppliedNodeMerge[] } {
   const made = new Map(merges.map((merge) => [merge.drop.id, { ...merge, move: { edges: [] } as Move }]));
   const ends = edges.flatMap((edge) => {
-    const [from, to] = [made.get(edge.source), made.get(edge.target)];
+    const from = made.get(edge.source);
+    const to = made.get(edge.target);
     for (const merge of new Set([from, to])) {
       merge?.move.edges.push({ id: edge.id, sides: SIDES.filter((side) => edge[side] === merge.drop.id) });
     }

@@ -22,7 +22,8 @@ export function recheckNodeMerges(
 ): (SkipReason | undefined)[] {
   const survivors = new Map<string, string>();
   return merges.map(({ keep, drop, decided_by }) => {
-    const [kept, dropped] = [now.find(keep.id), now.find(drop.id)];
+    const kept = now.find(keep.id);
+    const dropped = now.find(drop.id);
     if (!dropped) return "node_missing";
     if (!kept) return "survivor_missing";
     if (dropped.name !== drop.name) return "node_changed";

@@ -1,7 +1,9 @@
 /** Two texts with an overlap of 0.4 meet in one of these with a chance of 94%, and at 0.5 of 99%. */
 export const BANDS = 16;
 const WINDOW = 3;
-const [PLACES, ORDERS, BUCKETS] = [2 ** 22, 2 ** 7, 2 ** 24];
+const PLACES = 2 ** 22;
+const ORDERS = 2 ** 7;
+const BUCKETS = 2 ** 24;
 
 /** The trigrams of many texts, less those that are too common to tell of any, as the ones in `University` may be. */
 export class Trigrams {
@@ -27,8 +29,11 @@ export class Trigrams {
   /** The share of all their trigrams that both texts have. */
   overlap(one: number, other: number): number {
     const { hashes, starts } = this;
-    let [i, j, shared] = [Number(starts[one]), Number(starts[other]), 0];
-    const [oneEnd, otherEnd] = [Number(starts[one + 1]), Number(starts[other + 1])];
+    let i = Number(starts[one]);
+    let j = Number(starts[other]);
+    let shared = 0;
+    const oneEnd = Number(starts[one + 1]);
+    const otherEnd = Number(starts[other + 1]);
     const all = oneEnd - i + otherEnd - j;
     while (i < oneEnd && j < otherEnd) {
       const difference = Number(hashes[i]) - Number(hashes[j]);

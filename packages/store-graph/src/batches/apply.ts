@@ -47,7 +47,7 @@ export function applyBatch(
   return carryOut(site, async (tx) => {
     const read = new Map<string, Relationship>();
     const result = await recheck(tx, range, lastTry, (ids) => readForBatch(group, ids, read));
-    const batch = { cleared: result.cleared.map(withBequest), skips: result.skips };
+    const batch = { cleared: result.cleared.map(withOffer), skips: result.skips };
     const intent = { kind: "apply" as const, range, ancestors: run.ancestors, batch, endings: [] };
     if (batch.cleared.length === 0) return { intent, result };
     if (batch.cleared[0]?.change.stage === "end") {
@@ -58,9 +58,9 @@ export function applyBatch(
       return { intent: { ...intent, endings }, transaction: draft.transaction(), result };
     }
 
-    const leaving = batch.cleared.flatMap(({ change, gift }) => [
+    const leaving = batch.cleared.flatMap(({ change, inherited }) => [
       change.edge_id,
-      gift?.embedding && change.survivor_id,
+      inherited?.embedding && change.survivor_id,
     ]);
     const episodes = [...read.values()].flatMap(({ uuid, properties }) => [
       ...(mentions.get(uuid) ?? []),
@@ -74,10 +74,11 @@ export function applyBatch(
       ),
     ]);
     const draft = new Draft(read.values(), known);
-    const images = batch.cleared.map(({ change, gift }) => {
-      const [edge, survivor] = [draft.edge(change.edge_id), change.survivor_id ?? undefined];
+    const images = batch.cleared.map(({ change, inherited }) => {
+      const edge = draft.edge(change.edge_id);
+      const survivor = change.survivor_id ?? undefined;
       const naming = [...(mentions.get(edge.uuid) ?? []), ...(uuidsIn(edge.properties.episodes) ?? [])];
-      const image = draft.remove(edge, survivor, gift, naming);
+      const image = draft.remove(edge, survivor, inherited, naming);
       // The survivor may leave in its turn.
       for (const { episode } of image.mentions) mentions.get(survivor ?? null)?.push(episode);
       return packImage(change, image);
@@ -87,11 +88,11 @@ export function applyBatch(
   });
 }
 
-/** Undo finds the merges into a survivor by their bequests, and here each may have changed an episode. */
-function withBequest(cleared: ClearedChange): ClearedChange {
-  const { change, edge, bequest } = cleared;
-  if (bequest || change.survivor_id === null || change.stage === "end") return cleared;
-  return { ...cleared, bequest: { t_valid: null, t_invalid: edge.t_invalid, provenance: [], embedding: false } };
+/** Undo finds the merges into a survivor by their offers, and here each may have changed an episode. */
+function withOffer(cleared: ClearedChange): ClearedChange {
+  const { change, edge, offered } = cleared;
+  if (offered || change.survivor_id === null || change.stage === "end") return cleared;
+  return { ...cleared, offered: { t_valid: null, t_invalid: edge.t_invalid, provenance: [], embedding: false } };
 }
 
 /** As Graphiti ends a fact. */

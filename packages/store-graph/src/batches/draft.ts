@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Gift } from "@compactor/rules";
+import type { InheritedFields } from "@compactor/rules";
 import { timeOf, uuidsIn } from "../edge.ts";
 import type { Episode, Relationship } from "../read.ts";
 import type { Properties, Value } from "../values.ts";
@@ -42,7 +42,12 @@ export class Draft {
   }
 
   /** Takes an edge out, and out of those of these episodes that name it. */
-  remove(edge: Relationship, survivor: string | undefined, gift: Gift | null, episodes: Iterable<string>): Image {
+  remove(
+    edge: Relationship,
+    survivor: string | undefined,
+    inherited: InheritedFields | null,
+    episodes: Iterable<string>,
+  ): Image {
     const mentions: Mention[] = [];
     for (const episode of new Set(episodes)) {
       const { list, ...mention } = withoutEdge(this.listOf(episode) ?? [], edge.uuid, survivor);
@@ -51,18 +56,18 @@ export class Draft {
       mentions.push({ episode, ...mention });
     }
     if (this.edges.get(edge.uuid) === edge) this.gone.add(edge.uuid);
-    return { edge, mentions, before: survivor ? this.give(this.edge(survivor), edge, gift ?? {}) : {} };
+    return { edge, mentions, before: survivor ? this.give(this.edge(survivor), edge, inherited ?? {}) : {} };
   }
 
   /** The reverse of `remove`, but for what others have changed since. */
-  putBack({ edge, mentions, before }: Image, survivor: string | undefined, gift: Gift | null): void {
+  putBack({ edge, mentions, before }: Image, survivor: string | undefined, inherited: InheritedFields | null): void {
     for (const mention of mentions) {
       const list = this.listOf(mention.episode);
       if (list) this.lists.set(mention.episode, withEdge(list, edge.uuid, survivor, mention));
     }
     if (!this.read.has(edge.uuid)) this.edges.set(edge.uuid, edge);
     this.gone.delete(edge.uuid);
-    if (survivor) takeBack(this.edge(survivor), edge, gift ?? {}, before);
+    if (survivor) takeBack(this.edge(survivor), edge, inherited ?? {}, before);
   }
 
   transaction(): Transaction {
@@ -98,18 +103,20 @@ export class Draft {
     return Array.isArray(list) ? list : undefined;
   }
 
-  private give(heir: Relationship, donor: Relationship, gift: Gift): Image["before"] {
-    const [before, { properties }]: [Image["before"], Relationship] = [{}, heir];
-    if (gift.t_valid && timeOf(properties.valid_at) === gift.t_valid.from) {
+  private give(survivor: Relationship, dropped: Relationship, inherited: InheritedFields): Image["before"] {
+    const before: Image["before"] = {};
+    const { properties }: Relationship = survivor;
+    if (inherited.t_valid && timeOf(properties.valid_at) === inherited.t_valid.from) {
       before.valid_at = properties.valid_at;
-      properties.valid_at = donor.properties.valid_at ?? null;
+      properties.valid_at = dropped.properties.valid_at ?? null;
     }
-    if (gift.embedding && properties.fact_embedding !== "own") {
-      before.vector = heir.vector ?? null;
-      [heir.vector, properties.fact_embedding] = [donor.vector, "own"];
+    if (inherited.embedding && properties.fact_embedding !== "own") {
+      before.vector = survivor.vector ?? null;
+      [survivor.vector, properties.fact_embedding] = [dropped.vector, "own"];
     }
-    const [own, added] = [uuidsIn(properties.episodes ?? []), gift.provenance?.added ?? []];
-    const origin = properties.fact === donor.properties.fact ? uuidsIn(donor.properties.episodes)?.[0] : undefined;
+    const own = uuidsIn(properties.episodes ?? []);
+    const added = inherited.provenance?.added ?? [];
+    const origin = properties.fact === dropped.properties.fact ? uuidsIn(dropped.properties.episodes)?.[0] : undefined;
     const united = own && unite(own, added, origin, this.episodes);
     if (own && united && united !== own) {
       properties.episodes = united;
@@ -119,18 +126,23 @@ export class Draft {
   }
 }
 
-function takeBack(heir: Relationship, donor: Relationship, gift: Gift, before: Image["before"]): void {
-  const { properties } = heir;
-  if (before.valid_at !== undefined && timeOf(properties.valid_at) === gift.t_valid?.to) {
+function takeBack(
+  survivor: Relationship,
+  dropped: Relationship,
+  inherited: InheritedFields,
+  before: Image["before"],
+): void {
+  const { properties } = survivor;
+  if (before.valid_at !== undefined && timeOf(properties.valid_at) === inherited.t_valid?.to) {
     properties.valid_at = before.valid_at;
   }
-  if (before.vector !== undefined && isDeepStrictEqual(heir.vector, donor.vector)) {
-    [heir.vector, properties.fact_embedding] = [before.vector, before.vector === null ? "none" : "empty"];
+  if (before.vector !== undefined && isDeepStrictEqual(survivor.vector, dropped.vector)) {
+    [survivor.vector, properties.fact_embedding] = [before.vector, before.vector === null ? "none" : "empty"];
   }
   const list = uuidsIn(properties.episodes);
   if (!list) return;
-  const rest = without(list, gift.provenance?.added ?? []);
-  if (rest.length === 0 && gift.provenance?.wasNull) delete properties.episodes;
+  const rest = without(list, inherited.provenance?.added ?? []);
+  if (rest.length === 0 && inherited.provenance?.wasNull) delete properties.episodes;
   else properties.episodes = before.episodes ? inFormerOrder(rest, before.episodes) : rest;
 }
 

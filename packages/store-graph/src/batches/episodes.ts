@@ -32,7 +32,8 @@ export function unite(
 
 /** The list in an order that it once had. What has joined it since comes last. */
 export function inFormerOrder(list: string[], former: string[]): string[] {
-  const [held, known] = [new Set(list), new Set(former)];
+  const held = new Set(list);
+  const known = new Set(former);
   return [...former.filter((uuid) => held.has(uuid)), ...list.filter((uuid) => !known.has(uuid))];
 }
 

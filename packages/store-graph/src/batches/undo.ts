@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Range, readBequestsTo, type Tx } from "@compactor/ledger";
-import type { AppliedChange, Gift } from "@compactor/rules";
+import { type Range, readMergesInto, type Tx } from "@compactor/ledger";
+import type { AppliedChange, InheritedFields } from "@compactor/rules";
 import { type CheckedUndo, checkUndo, type UndoReader } from "@compactor/store";
 import { graphError } from "../drivers/faults.ts";
 import { endOf, lockedEdgeOf, uuidsIn } from "../edge.ts";
@@ -40,16 +40,16 @@ function readerOf(tx: Tx, { group }: Site, read: Read): UndoReader {
       return merges.map((merge) => lockedEdgeOf(imageOf(images, merge).edge, merge.applied_at));
     },
     async findVectorsAsGiven(merges, onward) {
-      const heirs = merges.map(({ survivor_id }) => String(survivor_id));
-      const images = await readImages(tx, [...merges, ...heirs.flatMap((id) => onward.get(id) ?? [])]);
+      const survivors = merges.map(({ survivor_id }) => String(survivor_id));
+      const images = await readImages(tx, [...merges, ...survivors.flatMap((id) => onward.get(id) ?? [])]);
       await loadVectors(
         group.graph,
-        heirs.flatMap((id) => read.get(id) ?? []),
+        survivors.flatMap((id) => read.get(id) ?? []),
       );
       return merges.filter((merge) => {
         const left = onward.get(String(merge.survivor_id));
-        const heir = left ? imageOf(images, left).edge : read.get(String(merge.survivor_id));
-        return isDeepStrictEqual(heir?.vector, imageOf(images, merge).edge.vector);
+        const survivor = left ? imageOf(images, left).edge : read.get(String(merge.survivor_id));
+        return isDeepStrictEqual(survivor?.vector, imageOf(images, merge).edge.vector);
       });
     },
   };
@@ -77,25 +77,27 @@ async function restore(tx: Tx, site: Site, checked: CheckedUndo, read: Read): Pr
   if (steps.length === 0) return { images: [] };
   const images = await readImages(tx, steps);
   const left = steps.map((step) => imageOf(images, step));
-  const heirs = steps.flatMap(({ survivor_id }) => read.get(survivor_id ?? "") ?? []);
-  const takesVector = [...steps, ...checked.restated].filter(({ gift }) => gift?.embedding);
+  const survivors = steps.flatMap(({ survivor_id }) => read.get(survivor_id ?? "") ?? []);
+  const takesVector = [...steps, ...checked.restated].filter(({ inherited }) => inherited?.embedding);
   await loadVectors(
     graph,
     takesVector.flatMap(({ survivor_id }) => read.get(survivor_id ?? "") ?? []),
   );
   const edges = left.map(({ edge }) => edge);
   const held = new Map(
-    [...edges, ...heirs].map(({ uuid, properties }) => [uuid, new Set(uuidsIn(properties.episodes))]),
+    [...edges, ...survivors].map(({ uuid, properties }) => [uuid, new Set(uuidsIn(properties.episodes))]),
   );
   const named = left.flatMap(({ mentions }) => mentions.map(({ episode }) => episode));
   const aged = staying.length > 0 ? [...held.values()].flatMap((episodes) => [...episodes]) : [];
   const draft = new Draft(read.values(), await readEpisodes(graph, [...named, ...aged]), edges);
 
-  for (const step of steps.toReversed()) draft.putBack(imageOf(images, step), step.survivor_id ?? undefined, step.gift);
+  for (const step of steps.toReversed())
+    draft.putBack(imageOf(images, step), step.survivor_id ?? undefined, step.inherited);
   const remade = staying.map((merge) => {
-    const [{ edge, mentions }, survivor] = [imageOf(images, merge), String(merge.survivor_id)];
+    const { edge, mentions } = imageOf(images, merge);
+    const survivor = String(merge.survivor_id);
     const episodes = mentions.map(({ episode }) => episode);
-    return packImage(merge, draft.remove(edge, survivor, stillHeld(merge.gift, held.get(survivor)), episodes));
+    return packImage(merge, draft.remove(edge, survivor, stillHeld(merge.inherited, held.get(survivor)), episodes));
   });
   const transaction = draft.transaction();
   const entities = await findEntities(graph, transaction.expected.entities);
@@ -111,10 +113,11 @@ async function readSteps(
   { run }: Site,
   { cleared, onward, restated }: CheckedUndo,
 ): Promise<{ steps: AppliedChange[]; staying: AppliedChange[] }> {
-  const [first, undone] = [cleared.at(-1), new Set(cleared.map(keyOf))];
-  const heirs = new Set(cleared.flatMap(({ survivor_id }) => survivor_id ?? []));
-  for (const id of heirs) heirs.add(onward.get(id)?.survivor_id ?? id);
-  const later = first && heirs.size > 0 ? await readBequestsTo(tx, run, first, [...heirs]) : [];
+  const first = cleared.at(-1);
+  const undone = new Set(cleared.map(keyOf));
+  const survivors = new Set(cleared.flatMap(({ survivor_id }) => survivor_id ?? []));
+  for (const id of survivors) survivors.add(onward.get(id)?.survivor_id ?? id);
+  const later = first && survivors.size > 0 ? await readMergesInto(tx, run, first, [...survivors]) : [];
   const others = later.filter((merge) => !undone.has(keyOf(merge)));
   const anew = new Map(restated.map((merge) => [keyOf(merge), merge]));
   return {
@@ -124,10 +127,10 @@ async function readSteps(
 }
 
 /** An episode that Graphiti has since taken from the survivor does not come back. */
-function stillHeld(gift: Gift | null, held?: Set<string>): Gift | null {
-  if (!gift?.provenance) return gift;
+function stillHeld(inherited: InheritedFields | null, held?: Set<string>): InheritedFields | null {
+  if (!inherited?.provenance) return inherited;
   return {
-    ...gift,
-    provenance: { ...gift.provenance, added: gift.provenance.added.filter((uuid) => held?.has(uuid)) },
+    ...inherited,
+    provenance: { ...inherited.provenance, added: inherited.provenance.added.filter((uuid) => held?.has(uuid)) },
   };
 }

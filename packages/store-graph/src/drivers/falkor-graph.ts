@@ -129,7 +129,8 @@ export class FalkorGraph implements Graph {
 /** Runs of nodes with about a page of edges. A node with more is read in parts. */
 function* pagesOf(degrees: [id: bigint, edges: bigint][]): Iterable<Parameters> {
   degrees.sort(([a], [b]) => Number(a - b));
-  let [first, edges] = [0, 0];
+  let first = 0;
+  let edges = 0;
   for (const [at, [to, degree]] of degrees.entries()) {
     edges += Number(degree);
     if (edges + Number(degrees[at + 1]?.[1] ?? Infinity) <= PAGE) continue;

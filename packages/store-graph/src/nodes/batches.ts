@@ -17,7 +17,7 @@ import type { Group } from "../group.ts";
 import type { Relationship } from "../read.ts";
 import { pack, unpack } from "../values.ts";
 import type { NodeTransaction } from "../write.ts";
-import { conflictsOf, type EntityGift, give, hasAllOf, takeBack } from "./gift.ts";
+import { conflictsOf, give, hasAllOf, type InheritedByEntity, takeBack } from "./inheritance.ts";
 import {
   ENTITY,
   findTied,
@@ -33,7 +33,7 @@ import {
 /** What a merge moved beside edges, and gave. It is a stored format, as is the `WholeEntity` of a purge. */
 interface MergeImage {
   pointers: Pointer[];
-  gift: EntityGift;
+  gift: InheritedByEntity;
 }
 
 interface Worked {
@@ -90,14 +90,16 @@ async function merge(tx: Tx, { group, run }: Site, planned: PlannedNodeMerge[]):
   const now = [...edges.filter(({ uuid }) => !ids.has(uuid)), ...moving.values()];
   const checked = await checkNodeMerges(tx, run, planned, now.map(linkOf));
 
-  const [entities, pointers] = [await readDrafts(group, planned), await readPointersAt(group.graph, [...dropped])];
+  const entities = await readDrafts(group, planned);
+  const pointers = await readPointersAt(group.graph, [...dropped]);
   const images = new Map<number, MergeImage>();
   const { passed, skips } = sift(checked.cleared, ({ seq, keep, drop, decided_by }) => {
-    const [heir, donor] = [entities.get(keep.id)?.is, entities.get(drop.id)?.is];
-    if (!donor) return "node_missing";
-    if (!heir) return "survivor_missing";
-    if (decided_by !== "person" && conflictsOf(heir, donor).length > 0) return "attributes_conflict";
-    images.set(seq, { pointers: pointers.filter(({ entity }) => entity === drop.id), gift: give(heir, donor) });
+    const survivor = entities.get(keep.id)?.is;
+    const dropped = entities.get(drop.id)?.is;
+    if (!dropped) return "node_missing";
+    if (!survivor) return "survivor_missing";
+    if (decided_by !== "person" && conflictsOf(survivor, dropped).length > 0) return "attributes_conflict";
+    images.set(seq, { pointers: pointers.filter(({ entity }) => entity === drop.id), gift: give(survivor, dropped) });
     return undefined;
   });
   const { ends, made } = moveForward(passed, [...moving.values()].map(endsOf));
@@ -126,8 +128,9 @@ async function split(group: Group, made: AppliedNodeMerge[]): Promise<Worked> {
   const keyOf = ({ type, uuid, entity }: Pointer): string => `${type} ${uuid} ${entity}`;
   const stillHeld = new Set(held.map(keyOf));
   const pointers = passed.flatMap(({ keep, drop, move }) => {
-    const [image, heir] = [unpack<MergeImage>(String(move.image)), entities.get(keep.id)?.is];
-    if (heir) takeBack(heir, image.gift);
+    const image = unpack<MergeImage>(String(move.image));
+    const survivor = entities.get(keep.id)?.is;
+    if (survivor) takeBack(survivor, image.gift);
     const moved = image.pointers.map((pointer) => ({ was: { ...pointer, entity: keep.id }, to: drop.id }));
     return moved.filter(({ was }) => stillHeld.has(keyOf(was)));
   });
@@ -140,12 +143,14 @@ async function split(group: Group, made: AppliedNodeMerge[]): Promise<Worked> {
 
 async function purge(group: Group, planned: PlannedNodeMerge[]): Promise<Worked> {
   const emptied = planned.map(({ drop }) => drop.id);
-  const [entities, tied] = [await readEntities(group, idsIn(planned)), await findTied(group.graph, emptied)];
+  const entities = await readEntities(group, idsIn(planned));
+  const tied = await findTied(group.graph, emptied);
   const { passed, skips } = sift(planned, ({ keep, drop }) => {
-    const [heir, donor] = [entities.get(keep.id), entities.get(drop.id)];
-    if (!donor) return "node_missing";
-    if (!heir) return "survivor_missing";
-    return tied.has(drop.id) ? "node_changed" : hasAllOf(heir, donor) ? undefined : "survivor_changed";
+    const survivor = entities.get(keep.id);
+    const dropped = entities.get(drop.id);
+    if (!dropped) return "node_missing";
+    if (!survivor) return "survivor_missing";
+    return tied.has(drop.id) ? "node_changed" : hasAllOf(survivor, dropped) ? undefined : "survivor_changed";
   });
   const vectors = await readNameVectors(group.graph, emptied);
   await group.graph.refine(ENTITY, vectors);

@@ -5,7 +5,7 @@ import { numbersOf, textOf } from "../edge.ts";
 import type { Group } from "../group.ts";
 import { chunksOf, type EdgeRow, edgeColumns, relationshipOf, VECTORS_AT_ONCE } from "../read.ts";
 import { applyBatch, idsIn, undoBatch } from "./batches.ts";
-import { conflictsOf, give, hasAllOf } from "./gift.ts";
+import { conflictsOf, give, hasAllOf } from "./inheritance.ts";
 import { findTied, linkOf, readEntities, readNameVectors, type WholeEntity } from "./read.ts";
 
 export function entitiesOf(site: () => Promise<Site>): RunNodes {
@@ -34,10 +34,11 @@ export function entitiesOf(site: () => Promise<Site>): RunNodes {
 async function findConflicts(group: Group, merges: NodePair<NodeRef>[]): Promise<string[][]> {
   const entities = await readEntities(group, idsIn(merges));
   return merges.map(({ keep, drop }) => {
-    const [heir, donor] = [entities.get(keep.id), entities.get(drop.id)];
-    if (!heir || !donor) return [];
-    const conflicts = conflictsOf(heir, donor);
-    if (conflicts.length === 0) give(heir, donor);
+    const survivor = entities.get(keep.id);
+    const dropped = entities.get(drop.id);
+    if (!survivor || !dropped) return [];
+    const conflicts = conflictsOf(survivor, dropped);
+    if (conflicts.length === 0) give(survivor, dropped);
     return conflicts.map(textOf);
   });
 }
@@ -50,7 +51,10 @@ async function findEmptied(group: Group, mergedInto: Map<string, string>): Promi
   return [...mergedInto.keys()].flatMap((id) => {
     const line = new Set([id]);
     for (const node of line) line.add(mergedInto.get(node) ?? node);
-    const [heir, donor] = [entities.get([...line].find((node) => tied.has(node)) ?? ""), entities.get(id)];
-    return heir && donor && heir !== donor && hasAllOf(heir, donor) ? { keep: refOf(heir), drop: refOf(donor) } : [];
+    const survivor = entities.get([...line].find((node) => tied.has(node)) ?? "");
+    const dropped = entities.get(id);
+    return survivor && dropped && survivor !== dropped && hasAllOf(survivor, dropped)
+      ? { keep: refOf(survivor), drop: refOf(dropped) }
+      : [];
   });
 }

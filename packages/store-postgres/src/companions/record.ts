@@ -1,10 +1,10 @@
 import { type Companions, changes, isAmong, query, records, runsOn, type Tx, textArray } from "@compactor/ledger/sql";
-import type { Donor } from "@compactor/rules";
+import type { ChangeRef } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 
 /** What a change did beyond its edge's own row. Null if 0.1.0 made it, or if a soft delete did nothing more. */
-export interface Recorded extends Donor {
+export interface Recorded extends ChangeRef {
   survivor_id: string | null;
   companions: Companions | null;
 }
@@ -17,7 +17,7 @@ export async function recordCompanions(tx: Tx, recorded: Recorded[]): Promise<vo
 }
 
 /** Takes changes of one run. Newest first. */
-export const readCompanions = (tx: Tx, of: Donor[]): Promise<Recorded[]> => read(tx, isAmong(of));
+export const readCompanions = (tx: Tx, of: ChangeRef[]): Promise<Recorded[]> => read(tx, isAmong(of));
 
 /** The merges into these survivors, still applied, that moved a reference, in the run `since` or a later one. */
 export const readMovesTo = (tx: Tx, { table, project }: Scope, since: number, ids: string[]): Promise<Recorded[]> =>

@@ -74,7 +74,8 @@ export class Surroundings {
     const ids = drops.flatMap(({ edge_id, survivor_id }) => (isList ? edge_id : [edge_id, survivor_id ?? edge_id]));
     const inProject = project ? sql`${n(project)}::text collate "C" = ${this.scope.project}` : sql`true`;
     const found = await this.sheetOf(table).lock(tx, sql`${inProject} and ${namesAny(reference, ids)}`);
-    const [lines, byId] = [found.map(({ line }) => line), new Map<string, Set<Line>>()];
+    const lines = found.map(({ line }) => line);
+    const byId = new Map<string, Set<Line>>();
     for (const line of lines) for (const id of idsIn(line, slot)) byId.set(id, (byId.get(id) ?? new Set()).add(line));
     this.naming.set(reference, byId);
     // JSON may hold one id in place of a list, and the row may then go with it.
@@ -90,10 +91,8 @@ export class Surroundings {
     for (const key of keysTo(table, storage)) {
       const child = table.neighbours.byOid.get(key.tableOid);
       if (!child || child.flaw) continue;
-      const [sheet, isLossy] = [
-        this.sheetOf(child),
-        whyNotKept(key, storage, table.storage, table.neighbours) !== null,
-      ];
+      const sheet = this.sheetOf(child);
+      const isLossy = whyNotKept(key, storage, table.storage, table.neighbours) !== null;
       const ties = parents.map(({ values }) =>
         Object.fromEntries(key.columns.map((name, place) => [name, values[String(key.parentColumns[place])] ?? null])),
       );

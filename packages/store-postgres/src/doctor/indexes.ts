@@ -40,8 +40,10 @@ function* onUniqueIds(table: EdgeTable): Generator<Finding> {
 }
 
 function* onEdges(table: EdgeTable, hasProjectIndex: boolean): Generator<Finding> {
-  const [{ storage, mapped }, key] = [table, keyOf(table)];
-  const [{ project }, id] = [mapped, key[mapped.project ? 1 : 0] ?? mapped.id];
+  const { storage, mapped } = table;
+  const key = keyOf(table);
+  const { project } = mapped;
+  const id = key[mapped.project ? 1 : 0] ?? mapped.id;
   const fix = createIndex("INDEX", storage.name, key);
   if ((id.stored || id.path) && !startsWith(storage, id) && !(project && startsWith(storage, project, id))) {
     yield warning("indexes", { what: `no index finds a row by "${id.name}", so each batch scans its project`, fix });

@@ -1,5 +1,5 @@
 import { list } from "@compactor/ledger/sql";
-import type { EstateUpdate } from "@compactor/rules";
+import type { SurvivorUpdate } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 import type { Column } from "../table/catalog.ts";
@@ -17,7 +17,8 @@ export function byColumn(row: Reader, assignments: Assignment[]): [Column, SQL][
   const columns = new Map<string, [Column, SQL]>();
   for (const [slot, given] of assignments) {
     if (!slot) continue;
-    const [value, { path }] = [castTo(slot, given), slot];
+    const value = castTo(slot, given);
+    const { path } = slot;
     if (!path) {
       columns.set(slot.name, [slot, value]);
       continue;
@@ -33,16 +34,16 @@ export function byColumn(row: Reader, assignments: Assignment[]): [Column, SQL][
 export const setClause = (row: Reader, assignments: Assignment[]): SQL =>
   list(byColumn(row, assignments).map(([column, value]) => sql`${nameOf(column)} = ${value}`));
 
-export const estateColumns = "t_valid timestamptz, sets_provenance boolean, provenance text[], embedding jsonb";
+export const survivorColumns = "t_valid timestamptz, sets_provenance boolean, provenance text[], embedding jsonb";
 
-export function estateRecord(update: EstateUpdate): EstateUpdate & { sets_provenance: boolean } {
+export function survivorRecord(update: SurvivorUpdate): SurvivorUpdate & { sets_provenance: boolean } {
   return { ...update, sets_provenance: update.provenance !== undefined };
 }
 
-/** From the records `v`, which `estateRecord` makes. */
-export function estateAssignments(scope: Scope, row: Row, updates: EstateUpdate[]): Assignment[] {
+/** From the records `v`, which `survivorRecord` makes. */
+export function survivorAssignments(scope: Scope, row: Row, updates: SurvivorUpdate[]): Assignment[] {
   const { table } = scope;
-  const changes = (field: keyof EstateUpdate): boolean => updates.some((update) => update[field] !== undefined);
+  const changes = (field: keyof SurvivorUpdate): boolean => updates.some((update) => update[field] !== undefined);
   const emptyVector = table.mapped.embedding?.baseType.startsWith("_") ? sql`'{}'` : sql`null`;
   return [
     [changes("t_valid") ? table.mapped.t_valid : undefined, sql`coalesce(v.t_valid, ${row.time("t_valid")})`],

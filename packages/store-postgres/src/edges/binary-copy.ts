@@ -30,7 +30,8 @@ export function readBinaryCopy(chunks: Readable, onRow: (row: CopyRow) => void):
 }
 
 function chunkReader(onRow: (row: CopyRow) => void): (chunk: Buffer) => void {
-  const [starts, lengths]: [number[], number[]] = [[], []];
+  const starts: number[] = [];
+  const lengths: number[] = [];
   let rest: Buffer | undefined;
   let skip = HEADER_BYTES;
   return (chunk) => {
@@ -40,7 +41,8 @@ function chunkReader(onRow: (row: CopyRow) => void): (chunk: Buffer) => void {
     skip -= at;
     while (at + 2 <= bytes.length && view.getInt16(at) !== TRAILER) {
       const fields = view.getInt16(at);
-      let [field, end] = [0, at + 2];
+      let field = 0;
+      let end = at + 2;
       for (; field < fields && end + 4 <= bytes.length; field++) {
         const length = view.getInt32(end);
         starts[field] = end + 4;

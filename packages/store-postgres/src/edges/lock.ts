@@ -10,7 +10,7 @@ import {
   toInstant,
   withoutData,
 } from "@compactor/ledger/sql";
-import type { AppliedChange, Donor, LockedEdge, Locks } from "@compactor/rules";
+import type { AppliedChange, ChangeRef, LockedEdge, Locks } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 import { type EdgeTable, isAsOpened } from "../table/edge-table.ts";
@@ -81,9 +81,10 @@ async function readLocked(tx: Tx, table: EdgeTable, statement: SQL): Promise<Loc
   return edges;
 }
 
-/** The vector of the edge that a `Donor`, given as JSON, names: from the ledger if its row left the table. */
+/** The vector of the edge that a `ChangeRef`, given as JSON, names: from the ledger if its row left the table. */
 export function vectorOf({ table, project }: Scope, donor: SQL): SQL {
-  const [image, d] = [Row.ofImage(table, sql`i.image`), Row.of(table, "d")];
+  const image = Row.ofImage(table, sql`i.image`);
+  const d = Row.of(table, "d");
   return sql`coalesce(
     (select ${image.raw("embedding")} from ${changes} i
       where i.run = (${donor} ->> 'run')::bigint and i.seq = (${donor} ->> 'seq')::integer),
@@ -95,18 +96,18 @@ export async function findVectorsAsGiven(
   tx: Tx,
   scope: Scope,
   merges: AppliedChange[],
-  onward: Map<string, Donor>,
+  onward: Map<string, ChangeRef>,
 ): Promise<AppliedChange[]> {
   if (merges.length === 0) return [];
   const pairs = merges.map((donor, place) => ({
     place,
     donor,
-    heir: onward.get(String(donor.survivor_id)) ?? { edge_id: donor.survivor_id },
+    survivor: onward.get(String(donor.survivor_id)) ?? { edge_id: donor.survivor_id },
   }));
   const rows = await query<{ place: number }>(
     tx,
-    sql`select place from ${records(pairs, "place integer, donor jsonb, heir jsonb")}
-      where ${vectorOf(scope, sql`v.donor`)}::text = ${vectorOf(scope, sql`v.heir`)}::text`,
+    sql`select place from ${records(pairs, "place integer, donor jsonb, survivor jsonb")}
+      where ${vectorOf(scope, sql`v.donor`)}::text = ${vectorOf(scope, sql`v.survivor`)}::text`,
   );
   return rows.flatMap(({ place }) => merges[place] ?? []);
 }

@@ -2,7 +2,7 @@
 // These checks run inside the transaction that writes, and refuse the write, so that none of it commits.
 import type { Instant } from "@compactor/contract";
 import { queryOne, refusal, type Tx } from "@compactor/ledger/sql";
-import type { BatchToApply, EstateUpdate, LockedEdge, Locks } from "@compactor/rules";
+import type { BatchToApply, LockedEdge, Locks, SurvivorUpdate } from "@compactor/rules";
 import { sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
@@ -87,7 +87,8 @@ export async function requireAsApplied(
   const inherited = new Map(updates.map((update) => [update.id, update]));
   const { edges } = await lockEdgesWithoutWaiting(tx, scope, touched);
   for (const id of touched) {
-    const [was, is] = [before.get(id), edges.get(id)];
+    const was = before.get(id);
+    const is = edges.get(id);
     const isRight =
       dropped.has(id) && deletedAt === undefined
         ? is === undefined
@@ -112,7 +113,7 @@ function mayReact({ isView, storage, neighbours, mapped, lossyCascades }: EdgeTa
 }
 
 /** A trigger may reorder the sources, and clear the vector of a dropped edge. */
-function isIntact(edge: LockedEdge, expected: LockedEdge & EstateUpdate, deletedAt?: Instant | null): boolean {
+function isIntact(edge: LockedEdge, expected: LockedEdge & SurvivorUpdate, deletedAt?: Instant | null): boolean {
   const sources = new Set(edge.provenance);
   const keepsVector = edge.embedding === "own" || expected.embedding === "none" || expected.embedding === "empty";
   return (

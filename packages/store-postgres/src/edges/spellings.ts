@@ -25,11 +25,12 @@ export async function readSpellings(
   cleared: ClearedChange[],
   isSoft: boolean,
 ): Promise<Map<PlannedChange, Companions["spellings"]>> {
-  const [slots, e] = [writtenPaths(table).map(spelled), Row.of(table, "e")];
+  const slots = writtenPaths(table).map(spelled);
+  const e = Row.of(table, "e");
   if (slots.length === 0) return new Map();
-  const writtenBy = ({ change, gift }: ClearedChange): string[] => [
+  const writtenBy = ({ change, inherited }: ClearedChange): string[] => [
     ...(isSoft ? [change.edge_id] : []),
-    ...(gift ? [String(change.survivor_id)] : []),
+    ...(inherited ? [String(change.survivor_id)] : []),
   ];
   const rows = await query<{ id: string; was: Image }>(
     tx,

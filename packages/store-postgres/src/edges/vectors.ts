@@ -1,22 +1,23 @@
 import { cacheKey, changes, embeddings, markUsed, query, queryOne, type Tx, withoutData } from "@compactor/ledger/sql";
-import type { BlockShare, EntrantVector, VectorSource } from "@compactor/store";
+import type { BlockShare, EdgeVector, VectorSource } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import { PgDialect } from "drizzle-orm/pg-core";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 import { traitsReader } from "../table/traits.ts";
 import { type CopyRow, integerAt, readBinaryCopy, textAt, VectorDecoder } from "./binary-copy.ts";
-import { groupOf, isEntrant } from "./entrants.ts";
+import { groupOf, isMergeable } from "./mergeable.ts";
 
 const textToEmbed = (e: Row): SQL => {
   const [source, relation, target, fact] = e.contentFields;
   return sql`case when btrim(${fact}) = '' then concat_ws(' ', ${source}, nullif(${relation}, ''), ${target}) else ${fact} end`;
 };
 
-/** The entrants as `e`, with `lent.embedding`: the vector that one without its own is planned to inherit. */
-function entrantsWithLoans(scope: Scope): SQL {
+/** The mergeable edges as `e`, with `lent.embedding`: the vector that one without its own is planned to inherit. */
+function edgesWithInheritedVectors(scope: Scope): SQL {
   const { table, project, run } = scope;
-  const [s, d] = [Row.of(table, "s"), Row.of(table, "d")];
+  const s = Row.of(table, "s");
+  const d = Row.of(table, "d");
   return sql`${table.sql} e left join (
       select distinct on (c.survivor_id) c.survivor_id, ${d.raw("embedding")} as embedding
       from ${changes} c join ${table.sql} s on ${s.id} = c.survivor_id join ${table.sql} d on ${d.id} = c.edge_id
@@ -32,9 +33,10 @@ export async function streamVectors(
   scope: Scope,
   source: VectorSource,
   { blocks, left, right, readers, reader, ids }: BlockShare,
-  onVector: (entrant: EntrantVector) => void,
+  onVector: (edge: EdgeVector) => void,
 ): Promise<void> {
-  const [e, { sameNodes, model }] = [Row.of(scope.table, "e"), source];
+  const e = Row.of(scope.table, "e");
+  const { sameNodes, model } = source;
   const isPgvector = scope.table.mapped.embedding?.baseType === "vector";
   const type = isPgvector ? sql`` : sql`::real[]`;
   const group = groupOf(e, sameNodes);
@@ -47,9 +49,10 @@ export async function streamVectors(
   const statement = sql`
     select ${e.id}, ${group}, ${e.traits}, ${rowVersion(scope, source)},
       case when ${e.hasVector} then ${e.raw("embedding")}${type} else lent.embedding${type} end, ${cached}, ${slot} % ${blocks}
-    from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)} and ${slot} in (${firstSlot + left}, ${firstSlot + right})
+    from ${edgesWithInheritedVectors(scope)} where ${isMergeable(scope, e)} and ${slot} in (${firstSlot + left}, ${firstSlot + right})
       and ${ids ? sql`${e.id} in (select json_array_elements_text(${JSON.stringify(ids)}::json))` : sql`true`}`;
-  const [decoder, readHead] = [new VectorDecoder(), headReader(scope)];
+  const decoder = new VectorDecoder();
+  const readHead = headReader(scope);
   await copyOut(tx, statement, (row) => {
     const stored = isPgvector ? decoder.pgvector(row, 4) : decoder.realArray(row, 4);
     const vector = stored ?? decoder.realArray(row, 5);
@@ -63,14 +66,15 @@ export async function listVersions(
   tx: Tx,
   scope: Scope,
   source: VectorSource,
-  onEntrant: (id: string, version: string) => void,
+  onEdge: (id: string, version: string) => void,
 ): Promise<void> {
-  const [e, readHead] = [Row.of(scope.table, "e"), headReader(scope)];
+  const e = Row.of(scope.table, "e");
+  const readHead = headReader(scope);
   const statement = sql`select ${e.id}, ${groupOf(e, source.sameNodes)}, ${e.traits}, ${rowVersion(scope, source)}
-    from ${entrantsWithLoans(scope)} where ${isEntrant(scope, e)}`;
+    from ${edgesWithInheritedVectors(scope)} where ${isMergeable(scope, e)}`;
   await copyOut(tx, statement, (row) => {
     const { id, version } = readHead(row);
-    onEntrant(id, version);
+    onEdge(id, version);
   });
 }
 
@@ -89,7 +93,8 @@ function rowVersion({ table }: Scope, { model }: VectorSource): SQL {
 function headReader({ table, policy }: Scope): (row: CopyRow) => { id: string; group: string; version: string } {
   const readTraits = traitsReader(table);
   return (row) => {
-    const [group, written] = [`${textAt(row, 1)} ${policy.fields.ownerOf(readTraits(textAt(row, 2)))}`, textAt(row, 3)];
+    const group = `${textAt(row, 1)} ${policy.fields.ownerOf(readTraits(textAt(row, 2)))}`;
+    const written = textAt(row, 3);
     return { id: textAt(row, 0), group, version: written && `${written} ${group}` };
   };
 }
@@ -127,8 +132,8 @@ export async function sampleDimensions(tx: Tx, { table, project }: Scope, model?
 /** The texts that have neither a stored vector nor a cached one. */
 export async function readTextsToEmbed(tx: Tx, scope: Scope, model: string): Promise<string[]> {
   const e = Row.of(scope.table, "e");
-  const wanted = sql`(select distinct ${textToEmbed(e)} as text from ${entrantsWithLoans(scope)}
-    where ${isEntrant(scope, e)} and not ${e.hasVector} and lent.survivor_id is null offset 0) wanted`;
+  const wanted = sql`(select distinct ${textToEmbed(e)} as text from ${edgesWithInheritedVectors(scope)}
+    where ${isMergeable(scope, e)} and not ${e.hasVector} and lent.survivor_id is null offset 0) wanted`;
   await markUsed(tx, embeddings, sql`select ${cacheKey(model, sql`text`)} from ${wanted}`);
   const rows = await query<{ text: string }>(
     tx,

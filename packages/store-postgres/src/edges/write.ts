@@ -14,14 +14,21 @@ import {
   toInstant,
   write,
 } from "@compactor/ledger/sql";
-import type { AppliedChange, Donor, Ending, EstateUpdate, PlannedChange, Version } from "@compactor/rules";
+import type { AppliedChange, ChangeRef, Ending, PlannedChange, SurvivorUpdate, Version } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import { hasKey, imageOf, type Line, n, pick, type Sheet } from "../companions/sheet.ts";
 import type { Scope } from "../scope.ts";
 import type { Neighbour } from "../table/neighbours.ts";
 import { Row } from "../table/row.ts";
 import { castTo, nameOf, type Slot, spelled } from "../table/slot.ts";
-import { type Assignment, byColumn, estateAssignments, estateColumns, estateRecord, setClause } from "./assignments.ts";
+import {
+  type Assignment,
+  byColumn,
+  setClause,
+  survivorAssignments,
+  survivorColumns,
+  survivorRecord,
+} from "./assignments.ts";
 import { writeExactly } from "./side-effects.ts";
 
 /** Returns the `deleted_at` that the table stored, which may be rounded. */
@@ -46,7 +53,8 @@ export async function softDeleteLocked(tx: Tx, scope: Scope, merges: PlannedChan
 /** Returns each edge's `t_invalid` as it was, and as the table stored it, which may be rounded. */
 export async function endLocked(tx: Tx, scope: Scope, ends: PlannedChange[]): Promise<Map<string, Ending>> {
   const { table, project } = scope;
-  const [e, o] = [Row.of(table, "e"), Row.of(table, "o")];
+  const e = Row.of(table, "e");
+  const o = Row.of(table, "o");
   const was = table.mapped.t_invalid && o.column(spelled(table.mapped.t_invalid));
   const rows = ends.map(({ edge_id, ends_at }) => ({ id: edge_id, ends_at }));
   const update = updateById(scope, rows, "ends_at timestamptz", [[table.mapped.t_invalid, sql`v.ends_at`]]);
@@ -77,7 +85,8 @@ export async function moveLocked(
   moves: { id: string; source: string | null; target: string | null; live: boolean }[],
 ): Promise<Version[]> {
   if (moves.length === 0) return [];
-  const [e, { mapped }] = [Row.of(scope.table, "e"), scope.table];
+  const e = Row.of(scope.table, "e");
+  const { mapped } = scope.table;
   const update = updateById(scope, moves, "source text, target text, live boolean", [
     [mapped.source, sql`coalesce(v.source, ${e.text("source")})`],
     [mapped.target, sql`coalesce(v.target, ${e.text("target")})`],
@@ -160,11 +169,11 @@ export async function restoreFromLedger(tx: Tx, scope: Scope, drops: AppliedChan
   return (await query<{ seq: number }>(tx, sql`select c.seq ${images} and ${held}`)).map(({ seq }) => seq);
 }
 
-export async function updateLockedSurvivors(tx: Tx, scope: Scope, updates: EstateUpdate[]): Promise<void> {
+export async function updateLockedSurvivors(tx: Tx, scope: Scope, updates: SurvivorUpdate[]): Promise<void> {
   if (updates.length === 0) return;
-  const assignments = estateAssignments(scope, Row.of(scope.table, "e"), updates);
+  const assignments = survivorAssignments(scope, Row.of(scope.table, "e"), updates);
   if (assignments.some(([column]) => column?.writable === false)) throw refusal("A computed column cannot inherit.");
-  const update = updateById(scope, updates.map(estateRecord), estateColumns, assignments);
+  const update = updateById(scope, updates.map(survivorRecord), survivorColumns, assignments);
   await writeExactly(tx, scope, "UPDATE", updates, () => tx.execute(update));
 }
 
@@ -172,20 +181,20 @@ export async function updateLockedSurvivors(tx: Tx, scope: Scope, updates: Estat
 export async function updateRemovedSurvivors(
   tx: Tx,
   scope: Scope,
-  updates: EstateUpdate[],
-  onward: Map<string, Donor>,
+  updates: SurvivorUpdate[],
+  onward: Map<string, ChangeRef>,
 ): Promise<void> {
   const rows = updates.flatMap((update) => {
     const merge = onward.get(update.id);
-    return merge ? [{ ...estateRecord(update), run: merge.run, seq: merge.seq }] : [];
+    return merge ? [{ ...survivorRecord(update), run: merge.run, seq: merge.seq }] : [];
   });
   if (rows.length === 0) return;
   const image = Row.ofImage(scope.table, sql`c.image`);
-  const entries = byColumn(image.column, estateAssignments(scope, image, updates)).map(
+  const entries = byColumn(image.column, survivorAssignments(scope, image, updates)).map(
     ([column, value]) => sql`${column.name}::text, ${value}::text`,
   );
   await tx.execute(sql`update ${changes} c set image = c.image || jsonb_build_object(${list(entries)})
-    from ${records(rows, `run bigint, seq integer, ${estateColumns}`)}
+    from ${records(rows, `run bigint, seq integer, ${survivorColumns}`)}
     where ${isAmong(rows)} and c.run = v.run and c.seq = v.seq`);
 }
 
@@ -196,7 +205,8 @@ export async function respellLocked(
   slot: Slot,
   rows: { id: string; was: Image }[],
 ): Promise<void> {
-  const [e, was] = [Row.of(scope.table, "e"), sql`(v.was ->> ${slot.name}::text)::jsonb`];
+  const e = Row.of(scope.table, "e");
+  const was = sql`(v.was ->> ${slot.name}::text)::jsonb`;
   await tx.execute(sql`${updateById(scope, rows, "was jsonb", [[spelled(slot), was]])}
     and ${e.column(slot)} is not distinct from ${slot.path?.form.decode(was, sql`(${was} #>> '{}')`)}
     and ${e.column(spelled(slot))} is distinct from ${was}`);
@@ -224,10 +234,8 @@ export async function deleteLines(tx: Tx, sheet: Sheet, lines: Line[]): Promise<
 
 export async function insertImages(tx: Tx, table: Neighbour, images: Image[]): Promise<void> {
   const columns = table.columns.filter(({ name, writable }) => writable && images.some((image) => name in image));
-  const [values, rows] = [
-    columns.map((column) => castTo(column, sql`v.image ->> ${column.name}::text`)),
-    images.map((image) => ({ image })),
-  ];
+  const values = columns.map((column) => castTo(column, sql`v.image ->> ${column.name}::text`));
+  const rows = images.map((image) => ({ image }));
   const insert = sql`insert into ${sql.raw(table.name)} (${list(columns.map(nameOf))}) overriding system value
     select ${list(values)} from ${records(rows, "image jsonb")}`;
   await writeAll(tx, table, rows, insert);

@@ -44,7 +44,8 @@ export const edgeWithId = (project: string, id: SQL): SQL =>
 export async function reviveUncovered(tx: Tx, table: EdgeTable, project: string, isStored: SQL): Promise<void> {
   if ((await collectDoubtful(tx, table, project, isStored)) === 0) return;
   const policyOfRun = await readPolicies(tx, table, project);
-  const [chains, readTraits] = [new MergeChains(), traitsReader(table)];
+  const chains = new MergeChains();
+  const readTraits = traitsReader(table);
   for await (const merges of batchesOf<Merge>(tx, doubtfulWithRuns(table, project))) {
     for (const merge of merges) {
       if (!holds(merge, policyOfRun(merge.run), readTraits)) chains.breakAt(merge.id);
@@ -71,7 +72,8 @@ function holds(merge: Merge, policy: Policy, readTraits: (text: string) => Trait
 
 /** Fills the table `doubtful` with the file's merged edges that need a closer look, and the rest of their chains. */
 async function collectDoubtful(tx: Tx, table: EdgeTable, project: string, isStored: SQL): Promise<number> {
-  const [e, s] = [Row.of(table, "e"), Row.of(table, "s")];
+  const e = Row.of(table, "e");
+  const s = Row.of(table, "s");
   const columns = sql`e.id, e.deleted_at, e.merged_into as survivor_id, ${isMerged("s")} as survivor_is_merged,
     s.id is not null and (s.deleted_at is null or ${isMerged("s")}) as survivor_stands,
     case when not ${hasSameWords} then array[${e.hash}, ${s.hash}] end as hashes,

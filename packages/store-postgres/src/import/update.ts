@@ -60,7 +60,7 @@ const asGiven = {
 /** `l` is what the edges that merged into `e` hold. Where one of them is gone, anything may have come from it. */
 const keepingInheritance: Values = {
   ...asGiven,
-  provenance: sql`case when l.heir is null or i.provenance is null or i.provenance = e.provenance then ${asGiven.provenance}
+  provenance: sql`case when l.survivor is null or i.provenance is null or i.provenance = e.provenance then ${asGiven.provenance}
     else array(select item from unnest(e.provenance || i.provenance) with ordinality as held (item, place)
       where item in (select unnest(i.provenance || case when l.unknown then e.provenance else l.provenance end))
       group by item order by min(place)) end`,
@@ -108,7 +108,8 @@ export async function updateStoredEdges(tx: Tx, table: EdgeTable, project: strin
 
 /** Marks as weakened the edges that get another owner, state or meaning. */
 async function markChangedFields(tx: Tx, table: EdgeTable, project: string): Promise<void> {
-  const [rules, readTraits] = [new FieldRules(), traitsReader(table)];
+  const rules = new FieldRules();
+  const readTraits = traitsReader(table);
   const beforeAndAfter = sql`select d.id, ${Row.of(table, "e").traits} as before, ${Row.of(table, "n").traits} as after
     from differing d join incoming i on i.id = d.id, ${edgeWithId(project, sql`d.id`)} e,
       jsonb_populate_record(e::${edges}, jsonb_build_object('attributes', i.attributes)) n
@@ -126,9 +127,9 @@ async function rewriteLocked(tx: Tx, table: EdgeTable, project: string, isStored
   );
   await tx.execute(sql`with ${legacies(table.fingerprint, project)}, updated as (
       update ${edges} e set ${list(assignments)}
-      from differing d join incoming i on i.id = d.id left join legacies l on l.heir = d.id
+      from differing d join incoming i on i.id = d.id left join legacies l on l.survivor = d.id
       where ${isStored} and e.id = d.id and ${differs(keepingInheritance)}
-      returning e.id, d.weakened and l.heir is not null
+      returning e.id, d.weakened and l.survivor is not null
     ) insert into rewritten select * from updated`);
 }
 
@@ -136,18 +137,18 @@ function legacies(fingerprint: string, project: string): SQL {
   const atRisk = sql`select id from differing where weakened or may_lose`;
   const isAtRisk = (id: SQL): SQL => sql`exists (${atRisk}) and ${id} in (${atRisk})`;
   return sql`donors as materialized (
-      select id, merged_into as heir, provenance, t_valid, pg_column_size(embedding) > 20 as vector from ${edges}
+      select id, merged_into as survivor, provenance, t_valid, pg_column_size(embedding) > 20 as vector from ${edges}
       where project = ${project} and deleted_at is not null and ${isAtRisk(sql`merged_into`)}
-    ), bequests as (
-      select heir, item, t_valid, vector, false as unknown from donors, unnest(provenance || null::text) as item
+    ), offers as (
+      select survivor, item, t_valid, vector, false as unknown from donors, unnest(provenance || null::text) as item
       union all
       select c.survivor_id, null, null, null, true from ${changes} c
       where c.run = any(${runsOn(fingerprint, project)}) and c.state = 'applied' and c.applied_at is not null
         and c.stage in ('exact', 'semantic') and ${isAtRisk(sql`c.survivor_id`)}
-        and not exists (select from donors where id = c.edge_id and heir = c.survivor_id)
+        and not exists (select from donors where id = c.edge_id and survivor = c.survivor_id)
     ), legacies as materialized (
-      select heir, array_agg(item) as provenance, array_agg(t_valid) as starts, bool_or(vector) as vector,
+      select survivor, array_agg(item) as provenance, array_agg(t_valid) as starts, bool_or(vector) as vector,
         bool_or(unknown) as unknown
-      from bequests group by heir
+      from offers group by survivor
     )`;
 }

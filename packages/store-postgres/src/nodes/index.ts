@@ -59,7 +59,8 @@ async function mergeNodes(tx: Tx, scope: Scope, run: Run, range: Range, lastTry:
   const planned = await readPlannedNodeMerges(tx, run.number, range);
   if (planned.length === 0) return 0;
   await enterTable(tx, scope);
-  const [dropped, links] = [new Set(planned.map(({ drop }) => drop.id)), [] as Link[]];
+  const dropped = new Set(planned.map(({ drop }) => drop.id));
+  const links: Link[] = [];
   await readLinks(tx, scope, [...dropped, ...planned.map(({ keep }) => keep.id)], (link) => links.push(link));
   const moving = new Set(links.filter((link) => link.id !== null && endsOf(link).some((id) => dropped.has(id))));
   const { locked, busy } = await lockLinksWithoutWaiting(

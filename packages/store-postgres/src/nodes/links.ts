@@ -1,7 +1,7 @@
 import { query, type Tx, textArray } from "@compactor/ledger/sql";
 import type { Ends, Link } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
-import { statementColumns } from "../edges/entrants.ts";
+import { statementColumns } from "../edges/mergeable.ts";
 import { batchesOf } from "../import/batches.ts";
 import type { Scope } from "../scope.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
@@ -35,7 +35,8 @@ export async function readLinks(
   nodes: string[] | "all",
   onLink: (link: Link) => void,
 ): Promise<void> {
-  const [e, linkOf] = [Row.of(table, "e"), linkReader(table)];
+  const e = Row.of(table, "e");
+  const linkOf = linkReader(table);
   const isEnd = (field: "source" | "target", names: string[]): SQL =>
     sql`${e.text(field)} in (select unnest(${textArray(names)}))`;
   const isWanted = nodes === "all" ? sql`true` : sql`(${isEnd("source", nodes)} or ${isEnd("target", nodes)})`;
@@ -55,7 +56,8 @@ export async function lockLinksWithoutWaiting(
   { table, project }: Source,
   ids: string[],
 ): Promise<{ locked: Map<string, LockedLink>; busy: Set<string> }> {
-  const [e, linkOf] = [Row.of(table, "e"), linkReader(table)];
+  const e = Row.of(table, "e");
+  const linkOf = linkReader(table);
   const among = (wanted: string[]): SQL =>
     sql`from ${table.sql} e where ${e.inProject(project)} and ${e.hasIdIn(wanted)}`;
   // SKIP LOCKED: waiting could deadlock the user's writer.

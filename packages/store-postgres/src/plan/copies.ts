@@ -24,7 +24,8 @@ export async function planCopies(tx: Tx, scope: Scope, place: PlaceCopy): Promis
   const last = await lastSeq(tx, changes, scope.run);
   let planned = await planCopiesIntoNewest(tx, scope, last);
   for await (const contested of readContestedCopies(tx, scope, last)) {
-    const [moved, kept]: [(Copy & { seq: number })[], number[]] = [[], []];
+    const moved: (Copy & { seq: number })[] = [];
+    const kept: number[] = [];
     for (const { seq, copy, newest } of contested) {
       const into = place(newest, copy);
       if (!into) kept.push(seq);
@@ -83,7 +84,9 @@ async function* readContestedCopies(
   { table, project, run, policy }: Scope,
   last: number,
 ): AsyncGenerator<{ seq: number; copy: Copy; newest: Copy }[]> {
-  const [d, s, readTraits] = [Row.of(table, "d"), Row.of(table, "s"), traitsReader(table)];
+  const d = Row.of(table, "d");
+  const s = Row.of(table, "s");
+  const readTraits = traitsReader(table);
   const endsAllow = policy.keepHistory
     ? sql`c.survivor_t_invalid is not distinct from c.t_invalid`
     : sql`coalesce(c.survivor_t_invalid, 'infinity') >= coalesce(c.t_invalid, 'infinity')`;

@@ -1,6 +1,6 @@
 import { query, type Tx } from "@compactor/ledger/sql";
 import { type SQL, sql } from "drizzle-orm";
-import { isEntrant } from "../edges/entrants.ts";
+import { isMergeable } from "../edges/mergeable.ts";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 
@@ -30,7 +30,7 @@ export async function readLookalikes(tx: Tx, scope: Scope): Promise<string[][]> 
         select ${e.id} as id, hashtextextended(${fact}, hashtextextended(${relation}, 0)) as spelling,
           hashtextextended(${outlineOf(sql`(${relation} || ' ' || ${fact})`)},
             hashtextextended(${source}, hashtextextended(${target}, 0))) as outline
-        from ${scope.table.sql} e where ${isEntrant(scope, e)} order by outline
+        from ${scope.table.sql} e where ${isMergeable(scope, e)} order by outline
       ) outlined group by outline having min(spelling) <> max(spelling) order by outline`,
   );
   return sets.map(({ ids }) => ids);

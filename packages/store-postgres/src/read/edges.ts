@@ -3,10 +3,10 @@ import {
   changes,
   followIndexes,
   holdsWords,
+  type Paging,
   query,
   runsOn,
   type Slice,
-  type Stretch,
   sliceOf,
   type Tx,
 } from "@compactor/ledger/sql";
@@ -20,48 +20,41 @@ import { edgeJson, type StoredEdge, toEdge } from "./edge-json.ts";
 const LOOKAHEAD = 50;
 
 /** By id, in the order of the column's own type and collation, so that its index serves. */
-export async function listEdges(tx: Tx, table: EdgeTable, filter: EdgeFilter, stretch: Stretch): Promise<Slice<Edge>> {
+export async function listEdges(tx: Tx, table: EdgeTable, filter: EdgeFilter, paging: Paging): Promise<Slice<Edge>> {
   await followIndexes(tx);
-  return firstOf(tx, table, listed(table, filter, stretch), stretch);
+  return firstOf(tx, table, listed(table, filter, paging), paging);
 }
 
 /** A common word fills its page from the next few ids. For a rare one, following the index would jump about the table. */
-export async function searchEdges(
-  tx: Tx,
-  table: EdgeTable,
-  filter: EdgeFilter,
-  stretch: Stretch,
-): Promise<Slice<Edge>> {
+export async function searchEdges(tx: Tx, table: EdgeTable, filter: EdgeFilter, paging: Paging): Promise<Slice<Edge>> {
   const e = Row.of(table, "e");
-  const [all, isFound] = [
-    listed(table, filter, stretch),
-    holdsWords([e.id, ...e.contentFields], filter.search?.words ?? []),
-  ];
+  const all = listed(table, filter, paging);
+  const isFound = holdsWords([e.id, ...e.contentFields], filter.search?.words ?? []);
   await tx.execute(sql`savepoint in_order`);
   await followIndexes(tx);
-  const next = sql`${all} order by ${e.idColumns} limit ${LOOKAHEAD * (stretch.limit + 1)}`;
-  const near = await firstOf(tx, table, sql`select * from (${next}) e where ${isFound}`, stretch);
+  const next = sql`${all} order by ${e.idColumns} limit ${LOOKAHEAD * (paging.limit + 1)}`;
+  const near = await firstOf(tx, table, sql`select * from (${next}) e where ${isFound}`, paging);
   if (near.next !== null) return near;
   // This takes back the planner's settings.
   await tx.execute(sql`rollback to savepoint in_order`);
-  return firstOf(tx, table, sql`select * from (${all} and ${isFound} offset 0) e`, stretch);
+  return firstOf(tx, table, sql`select * from (${all} and ${isFound} offset 0) e`, paging);
 }
 
-function listed(table: EdgeTable, { project, includeDeleted }: EdgeFilter, { after }: Stretch): SQL {
+function listed(table: EdgeTable, { project, includeDeleted }: EdgeFilter, { after }: Paging): SQL {
   const e = Row.of(table, "e");
   const id = e.raw("id");
   return sql`select * from ${table.sql} e where ${e.inProject(project)} and ${includeDeleted ? sql`true` : e.isLive}
     and ${after === undefined ? sql`${id} is not null` : e.isAfter(after)}`;
 }
 
-async function firstOf(tx: Tx, table: EdgeTable, among: SQL, stretch: Stretch): Promise<Slice<Edge>> {
+async function firstOf(tx: Tx, table: EdgeTable, among: SQL, paging: Paging): Promise<Slice<Edge>> {
   const e = Row.of(table, "e");
   const rows = await query<{ edge: StoredEdge }>(
     tx,
-    sql`select ${edgeJson(e)} as edge from (${among} order by ${e.idColumns} limit ${stretch.limit + 1}) e`,
+    sql`select ${edgeJson(e)} as edge from (${among} order by ${e.idColumns} limit ${paging.limit + 1}) e`,
   );
   const edges = rows.map(({ edge }) => toEdge(edge));
-  return sliceOf(edges, stretch, (edge) => edge.id);
+  return sliceOf(edges, paging, (edge) => edge.id);
 }
 
 /** Also finds an edge that a merge took out of a table with no `deleted_at`, while the ledger holds its row. */
@@ -107,6 +100,7 @@ async function trace(
         and c.survivor_id is not null and c.stage <> 'end' and ${row ? sql`c.applied_at = ${row.edge.deleted_at}::timestamptz` : sql`c.image is not null`}
       order by c.applied_at desc limit 1`,
   );
-  const [stored, into] = [row?.edge ?? merge?.edge, merge?.survivor_id ?? null];
+  const stored = row?.edge ?? merge?.edge;
+  const into = merge?.survivor_id ?? null;
   return { edge: stored ? { ...toEdge(stored), merged_into: into } : undefined, into };
 }

@@ -1,5 +1,5 @@
 import type { EdgeCounts, Instant } from "@compactor/contract";
-import { followIndexes, query, queryOne, type Slice, type Stretch, sliceOf, type Tx } from "@compactor/ledger/sql";
+import { followIndexes, type Paging, query, queryOne, type Slice, sliceOf, type Tx } from "@compactor/ledger/sql";
 import { type SQL, sql } from "drizzle-orm";
 import type { EdgeTable } from "../table/edge-table.ts";
 import { namespacePattern } from "../table/keys.ts";
@@ -11,15 +11,15 @@ export async function listProjectNames(
   tx: Tx,
   table: EdgeTable,
   among: readonly string[] | "all",
-  stretch: Stretch,
+  paging: Paging,
 ): Promise<Slice<string>> {
   await followIndexes(tx);
   const candidates = among === "all" && !table.mapped.project ? [DEFAULT_PROJECT] : among;
-  const names = await (candidates === "all" ? skipScan(tx, table, stretch) : probe(tx, table, candidates, stretch));
-  return sliceOf(names, stretch, (name) => name);
+  const names = await (candidates === "all" ? skipScan(tx, table, paging) : probe(tx, table, candidates, paging));
+  return sliceOf(names, paging, (name) => name);
 }
 
-async function skipScan(tx: Tx, table: EdgeTable, { after, limit }: Stretch): Promise<string[]> {
+async function skipScan(tx: Tx, table: EdgeTable, { after, limit }: Paging): Promise<string[]> {
   const project = Row.of(table, "e").raw("project");
   const isAhead = after === undefined ? sql`${project} is not null` : sql`${project} > ${after}`;
   const first = (condition: SQL): SQL =>
@@ -36,7 +36,7 @@ async function skipScan(tx: Tx, table: EdgeTable, { after, limit }: Stretch): Pr
   return rows.map(({ name }) => name);
 }
 
-async function probe(tx: Tx, table: EdgeTable, among: readonly string[], { after, limit }: Stretch): Promise<string[]> {
+async function probe(tx: Tx, table: EdgeTable, among: readonly string[], { after, limit }: Paging): Promise<string[]> {
   const e = Row.of(table, "e");
   const names: string[] = [];
   for (const name of [...new Set(among)].sort()) {

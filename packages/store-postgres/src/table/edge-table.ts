@@ -44,7 +44,8 @@ export async function openEdgeTable(tx: Tx, description: TableDescription): Prom
   const references = findReferences(shape.storage, mapping, description, find);
   if (find.problems.length > 0) throw new Unfit(shape.name, find.problems);
 
-  const [isBuiltIn, allowsCascade] = [description === builtInTable, description.allow_cascade === true];
+  const isBuiltIn = description === builtInTable;
+  const allowsCascade = description.allow_cascade === true;
   if (!isBuiltIn) await requireRowsVisible(tx, shape, mapping);
   // JSON may hold one id in place of a list.
   const losingRows = references.filter(
@@ -82,13 +83,14 @@ function hasUniqueIds({ storage }: Shape, { mapped: { id, project } }: Mapping):
   const keys = [...(id.parts ?? [id]), project].flatMap((slot) => slot?.stored ?? []);
   const isKey = (column: string | null): boolean => column !== null && keys.includes(column);
   // An index does not cover the tables that inherit from its own.
-  return storage.heirs.length === 0 && storage.indexes.some(({ unique, columns }) => unique && columns.every(isKey));
+  return storage.children.length === 0 && storage.indexes.some(({ unique, columns }) => unique && columns.every(isKey));
 }
 
 function impliedKeysOf({ storage }: Shape, { mapped }: Mapping, { named }: Neighbours): ForeignKey[] {
   const { table, on = [] } = mapped.embedding?.lookup ?? {};
   const vectors = [...named.values()].find(({ name }) => name === table);
-  const [columns, parentColumns] = [on.map(([theirs]) => theirs.name), on.flatMap(([, ours]) => ours.stored ?? [])];
+  const columns = on.map(([theirs]) => theirs.name);
+  const parentColumns = on.flatMap(([, ours]) => ours.stored ?? []);
   // Vectors that are found by anything but a key of the edge may be shared.
   const isOwn =
     on.every(([theirs, ours]) => theirs.stored && ours.stored) &&
@@ -107,9 +109,9 @@ function* lossesOnRestore({ storage, hiddenColumns }: Shape): Generator<Problem>
       fix: "let the view show every column as it is",
     };
   }
-  if (storage.heirs.length > 0) {
+  if (storage.children.length > 0) {
     yield {
-      what: `a row of ${storage.heirs.join(", ")} would come back into ${storage.name}, which it inherits from`,
+      what: `a row of ${storage.children.join(", ")} would come back into ${storage.name}, which it inherits from`,
       fix: "use declarative partitions, or describe one of those tables",
     };
   }

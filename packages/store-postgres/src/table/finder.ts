@@ -61,9 +61,11 @@ export class Finder {
     const other = this.table(field, given);
     if (!other) return undefined;
     const there = (name: string, type?: FieldType): Slot | undefined => this.slot(field, name, type, other.columns);
-    const [column, per] = [there(given.column, allowedTypes[field]), given.per ? there(given.per) : undefined];
+    const column = there(given.column, allowedTypes[field]);
+    const per = given.per ? there(given.per) : undefined;
     const on = Object.entries(given.on).map(([theirs, ours]): [Slot, Slot] | undefined => {
-      const [one, two] = [there(theirs), this.slot(field, ours)];
+      const one = there(theirs);
+      const two = this.slot(field, ours);
       return one && two && [one, two];
     });
     return column && allFound(on) ? lookedUp({ table: other.name, column, per, on }) : undefined;

@@ -72,7 +72,7 @@ export function mapColumns({ name: table, columns }: Shape, description: TableDe
   const keys = usedAs("a key", Object.values(mapped).flatMap(keysOf));
   const problems = [
     ...find.problems,
-    ...wrongHeir(mapped),
+    ...wrongMergedInto(mapped),
     ...unusableMarks(mapped),
     ...doubleUses([...uses, ...keys]),
   ];
@@ -108,7 +108,7 @@ const derivedTypes = [...allowedTypes.embedding.types, "sparsevec", "tsvector"];
 const isSame = (one: Column, other: Column): boolean =>
   one.name === other.name || (one.stored !== null && one.stored === other.stored);
 
-function* wrongHeir({ id, merged_into }: Mapped): Generator<Problem> {
+function* wrongMergedInto({ id, merged_into }: Mapped): Generator<Problem> {
   if (!id || !merged_into || textTypes.includes(merged_into.baseType)) return;
   const familyOf = ({ baseType }: Column): string => (integerTypes.includes(baseType) ? "integer" : baseType);
   if (familyOf(id) === familyOf(merged_into)) return;

@@ -60,8 +60,11 @@ async function findFlaw(
   { name, oid, kind, interceptors }: Relation,
   storage: Storage,
 ): Promise<Problem | null> {
-  if (!"rp".includes(kind) || [...interceptors, ...storage.heirs, ...storage.foreignTables].length > 0) {
-    return { what: `${name} is not a plain table`, fix: "use a table without rules, heirs or foreign partitions" };
+  if (!"rp".includes(kind) || [...interceptors, ...storage.children, ...storage.foreignTables].length > 0) {
+    return {
+      what: `${name} is not a plain table`,
+      fix: "use a table without rules, child tables or foreign partitions",
+    };
   }
   const { granted, hidesRows, role } = await queryOne<{ granted: boolean; hidesRows: boolean; role: string }>(
     tx,

@@ -103,10 +103,8 @@ export class Row {
     const inside = this.table.claimedPaths
       .filter((path) => path.base.name === base.name && outer.every((key, depth) => path.keys[depth] === key))
       .map((path) => ({ ...path, keys: path.keys.slice(outer.length) }));
-    const [own, deeper] = [
-      inside.filter(({ keys }) => keys.length === 1),
-      inside.filter(({ keys }) => keys.length > 1),
-    ];
+    const own = inside.filter(({ keys }) => keys.length === 1);
+    const deeper = inside.filter(({ keys }) => keys.length > 1);
     if (own.length + deeper.length === 0) return this.column(slot);
     const json = sql`${this.column(slot)}::jsonb`;
     const less = deeper.reduce(

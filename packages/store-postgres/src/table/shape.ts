@@ -69,7 +69,8 @@ const TREE_TOKEN = /\\.|[{}]|:resno (\d+)|:resorigtbl ([1-9]\d*) :resorigcol (\d
  */
 function originsIn(queryTree: string): Map<number, { relation: number; column: number }> {
   const origins = new Map<number, { relation: number; column: number }>();
-  let [depth, current] = [0, 0];
+  let depth = 0;
+  let current = 0;
   for (const [token, number, relation, column] of queryTree.matchAll(TREE_TOKEN)) {
     if (token === "{") depth++;
     else if (token === "}") depth--;

@@ -33,10 +33,10 @@ export interface ForeignKey {
 export interface Storage {
   oid: number;
   name: string;
-  /** The table, its partitions and its heirs. */
+  /** The table, its partitions and the tables that inherit from it. */
   family: number[];
   /** Tables that inherit from it without being partitions. */
-  heirs: string[];
+  children: string[];
   foreignTables: string[];
   triggers: Trigger[];
   indexes: Index[];
@@ -56,7 +56,7 @@ export async function readStorage(tx: Tx, { oid, name }: Relation): Promise<Stor
       ), family as (select array(select oid from members order by oid) as oids)
       select to_json(oids::bigint[]) as family,
         array(select oid::regclass::text from pg_class
-          where oid = any(oids) and oid <> ${oid} and not relispartition order by 1) as heirs,
+          where oid = any(oids) and oid <> ${oid} and not relispartition order by 1) as children,
         array(select oid::regclass::text from pg_class where oid = any(oids) and relkind = 'f' order by 1) as "foreignTables",
         to_json(array(
           select json_build_object('name', quote_ident(tgname), 'events', array_remove(array[

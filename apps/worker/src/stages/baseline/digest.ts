@@ -9,14 +9,14 @@ import type { Ports } from "../ports.ts";
 export type DigestPorts = Ports<"wholeStore" | "judge" | "signal">;
 
 /** What a run is to be made with. */
-export interface Occasion {
+export interface RunConditions {
   input: RunInput;
   asOf: Instant;
   decisionsVersion: string;
 }
 
 export interface Digests {
-  /** Equal for two occasions only if runs on them would find the same. */
+  /** Equal for two sets of conditions only if runs under them would find the same. */
   whole: string;
   /** The same, less the edges in `apart`. */
   others: string;
@@ -26,11 +26,13 @@ export interface Digests {
 /** Reads every edge of the project, and trusts no time to say which have changed. */
 export async function digestOf(
   { wholeStore: store, judge, signal }: DigestPorts,
-  { input, asOf, decisionsVersion }: Occasion,
+  { input, asOf, decisionsVersion }: RunConditions,
   ids = new Set<string>(),
 ): Promise<Digests> {
   const policy = policyOf(input, asOf);
-  const [inside, outside, apart] = [new Sum(), new Sum(), new Map<string, Mark>()];
+  const inside = new Sum();
+  const outside = new Sum();
+  const apart = new Map<string, Mark>();
   const nodes = input.subject === "nodes";
   const wanted = { vectors: input.tier === 2 && !nodes, exactFor: [...ids], nodes, signal };
   await store.readMarks(input.project, wanted, (mark) => {

@@ -70,7 +70,8 @@ async function digestIfSettled(
 function explains(made: OwnChange[], before: Map<string, Mark>, after: Map<string, Mark>): boolean {
   const survivors = new Map<string, Mark>();
   for (const { edge_id, survivor_id, start, vector } of made) {
-    const [dropped, remains] = [before.get(edge_id), after.get(edge_id)];
+    const dropped = before.get(edge_id);
+    const remains = after.get(edge_id);
     if (!dropped || (remains && !(survivor_id && remains.deleted_at && remains.t_invalid === dropped.t_invalid)))
       return false;
     if (survivor_id === null) continue;

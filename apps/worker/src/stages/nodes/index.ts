@@ -19,7 +19,8 @@ import { verifyNodes } from "./verify.ts";
 
 /** Plans the merges of nodes that are one thing under several names. */
 export async function planNodes(ports: AllPorts, run: Run): Promise<void> {
-  const [{ ledger, judge }, store] = [ports, ports.nodes()];
+  const { ledger, judge } = ports;
+  const store = ports.nodes();
   await noteModel(ports, run);
   const decisions = await ledger.readLong((tx) => readNodeDecisions(tx, run));
   const surveyed = await survey(ports, run, decisions);

@@ -30,7 +30,9 @@ const NAME_THRESHOLDS = [0.8, 0.9, 0.95, 0.98];
 
 /** Reads the edges twice, so as to hold the facts of only those nodes that are in a pair. */
 export async function survey(ports: SurveyPorts, run: Run, decisions: NodeDecisions): Promise<Survey> {
-  const [{ limits, signal }, store, census] = [ports, ports.nodes(), new Census(run.policy.fields)];
+  const { limits, signal } = ports;
+  const store = ports.nodes();
+  const census = new Census(run.policy.fields);
   await store.readLinks((link) => {
     census.add(link);
     if (census.size <= limits.nodes) return;
@@ -50,7 +52,8 @@ export async function survey(ports: SurveyPorts, run: Run, decisions: NodeDecisi
 
 /** The nodes with the most edges are compared, as many as fit one block of a scan. */
 async function findCloseNames({ nodes: storeOf, limits, signal }: SurveyPorts, nodes: Node[]): Promise<CloseNames[]> {
-  const [store, byLength] = [storeOf(), new Map<number, { left: Vectors; ids: string[] }>()];
+  const store = storeOf();
+  const byLength = new Map<number, { left: Vectors; ids: string[] }>();
   if (!store.readNameVectors) return [];
   const ranks = new Map(nodes.map(({ id }, rank) => [id, rank]));
   const found: CloseNames[][] = [];

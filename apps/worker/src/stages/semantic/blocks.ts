@@ -1,5 +1,5 @@
 import { findSimilarPairs, TooManyPairs, Vectors } from "@compactor/similarity";
-import type { BlockPair, EntrantVector, RunEdges, VectorSource } from "@compactor/store";
+import type { BlockPair, EdgeVector, RunEdges, VectorSource } from "@compactor/store";
 import type { Ports } from "../ports.ts";
 import type { Witness } from "./cache/seen.ts";
 import { type Findings, tooManyCandidates } from "./findings.ts";
@@ -12,7 +12,7 @@ export class Block {
   unusable = 0;
 
   /** False if the vector is of no use. */
-  add({ id, group: name, vector }: Omit<EntrantVector, "block">): boolean {
+  add({ id, group: name, vector }: Omit<EdgeVector, "block">): boolean {
     const group = vector?.length
       ? (this.groups.get(name) ?? { ids: [], vectors: new Vectors(vector.length) })
       : undefined;
@@ -42,9 +42,9 @@ export async function withBlocks(
 ): Promise<void> {
   const left = new Block();
   const right = pair.right === pair.left ? left : new Block();
-  const add = (entrant: EntrantVector): void => {
-    const isUsable = (entrant.block === pair.left ? left : right).add(entrant);
-    witness?.see(entrant, isUsable);
+  const add = (edge: EdgeVector): void => {
+    const isUsable = (edge.block === pair.left ? left : right).add(edge);
+    witness?.see(edge, isUsable);
   };
   const reads = Array.from({ length: readers }, (_, reader) =>
     store.streamVectors(source, { ...pair, readers, reader }, add),

@@ -16,11 +16,13 @@ export class Candidates implements NumberedPairs {
   ) {
     this.numbers = new Map(edges.map(({ id }, number) => [id, number]));
     const numbers = findings.ids.map((id) => this.numbers.get(id));
-    const [keep, drop] = [new Uint32Array(findings.count), new Uint32Array(findings.count)];
+    const keep = new Uint32Array(findings.count);
+    const drop = new Uint32Array(findings.count);
     const similarity = new Float32Array(findings.count);
     let count = 0;
     findings.forEach((one, other, cosine) => {
-      const [a, b] = [numbers[one], numbers[other]];
+      const a = numbers[one];
+      const b = numbers[other];
       // An edge may have gone since the scan; and one whose id is not unique must never merge into itself.
       if (a === undefined || b === undefined || a === b) return;
       keep[count] = Math.min(a, b);
@@ -56,7 +58,7 @@ export function readCandidates(
     .readLong(async (tx) => {
       const decisions = new Decisions(await readDecisions(tx, run.project));
       const decided = decisions.duplicates.flatMap(({ keep, drop }) => [keep.id, drop.id]);
-      const edges = await store.readEntrants(tx, [...findings.ids, ...decided]);
+      const edges = await store.readMergeable(tx, [...findings.ids, ...decided]);
       decisions.learn(edges);
       const dated = byId(edges.filter(({ t_valid }) => t_valid !== null));
       for (const copy of await readPlannedPeriods(tx, run.number, [...dated.keys()])) {

@@ -82,7 +82,8 @@ export class Findings {
 
   addPacked(ids: string[], pairs: Buffer, isWanted: (id: string) => boolean): void {
     unpack(pairs, (one, other, similarity) => {
-      const [a, b] = [String(ids[one]), String(ids[other])];
+      const a = String(ids[one]);
+      const b = String(ids[other]);
       if (isWanted(a) && isWanted(b)) this.add(a, b, similarity);
     });
   }

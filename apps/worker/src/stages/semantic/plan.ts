@@ -10,7 +10,8 @@ export function chooseMerges(
 ): { merges: Pair[]; kept: (Pair & { reason: KeptReason })[]; unverified: Pair[] } {
   const { keep, drop } = candidates;
   const mayList = listingQuota();
-  const [unverified, kept]: [number[], [number, KeptReason][]] = [[], []];
+  const unverified: number[] = [];
+  const kept: [number, KeptReason][] = [];
   triage.forEach((setAside, pair) => {
     const isMoot = order.isDropped(Number(keep[pair])) || order.isDropped(Number(drop[pair]));
     const fate = setAside ?? order.tried.get(pair) ?? (isMoot ? "merged_elsewhere" : "not_tried");
@@ -50,7 +51,8 @@ export function countFuller({ candidates: { keep, drop }, order, mayReverse }: S
 
 /** Edges of the same words are left out: the exact stage has counted them. */
 export function countFields({ candidates, triage }: Screened, merges: Pair[], { fields }: Policy): FieldCounts {
-  const [counts, keptFrom] = [new FieldCounts(fields), new Map<Edge, Set<Traits>>()];
+  const counts = new FieldCounts(fields);
+  const keptFrom = new Map<Edge, Set<Traits>>();
   triage.forEach((reason, pair) => {
     if (reason !== "fields_differ") return;
     const { keep, drop } = candidates.pair(pair);

@@ -55,7 +55,8 @@ async function scanInFull(ports: ScanPorts, run: Run, source: VectorSource): Pro
   const bytes = (run.details.live_edges ?? 0) * Math.max(4 * dimensions, LEAST_BYTES_PER_ROW);
   const pieces = splitScan(bytes / limits.blockBytes, source);
   if (bytes > limits.inlineScanBytes) return pieces;
-  const [findings, seen] = [new Findings(limits.candidatePairs), [] as (Seen | null)[]];
+  const findings = new Findings(limits.candidatePairs);
+  const seen: (Seen | null)[] = [];
   for (const piece of pieces) seen.push(await scan(ports, run, piece, piece.index, findings));
   const segments = await seenByAll(pieces.length, async (piece) => seen[piece] ?? null, source.sameNodes);
   if (segments.length > 0) await storeLastScan(ledger, run, source, segments, findings);

@@ -15,7 +15,8 @@ export interface Verified extends Account {
 
 /** Answers the order's questions until it has none. */
 export async function verify(ports: VerifyPorts, run: Run, { candidates, order }: Screened): Promise<Verified> {
-  const [verdicts, explanations] = [new Verdicts(ports, run, onEdges), new Map<number, string | null>()];
+  const verdicts = new Verdicts(ports, run, onEdges);
+  const explanations = new Map<number, string | null>();
   for (;;) {
     ports.signal.throwIfAborted();
     const pairs = order.nextQuestions(verdicts.appetite);

@@ -1,7 +1,7 @@
 import type { Run } from "@compactor/ledger";
 import { Failure, oneAhead } from "@compactor/runtime";
 import { Coarse, LOWEST_THRESHOLD, widened } from "@compactor/similarity";
-import type { EntrantVector, VectorSource } from "@compactor/store";
+import type { EdgeVector, VectorSource } from "@compactor/store";
 import type { Ports } from "../../ports.ts";
 import { Block, compare } from "../blocks.ts";
 import { Findings } from "../findings.ts";
@@ -55,7 +55,7 @@ class ChangeScan {
     this.mostBytes = ports.limits.changedBytes;
   }
 
-  /** Tells the unchanged entrants from the fresh. False if those are too many to hold. */
+  /** Tells the unchanged mergeable edges from the fresh. False if those are too many to hold. */
   async readChanges(): Promise<boolean> {
     const { ports, source, unchanged, fresh } = this;
     const known = new Map<string, Entry>();
@@ -66,12 +66,13 @@ class ChangeScan {
       if (version && entry?.[1] === versionOf(version)) unchanged.set(id, entry);
       else doubtful.push(id);
     });
-    await this.read(ports.store.listVersions && doubtful, (entrant) => {
-      if (unchanged.has(entrant.id) || fresh.bytes > this.mostBytes) return;
-      const [entry, was] = [entryOf(entrant), known.get(entrant.id)];
+    await this.read(ports.store.listVersions && doubtful, (edge) => {
+      if (unchanged.has(edge.id) || fresh.bytes > this.mostBytes) return;
+      const entry = entryOf(edge);
+      const was = known.get(edge.id);
       this.differs ||= was?.[1] !== entry[1] || was[2] !== entry[2];
-      if (was?.[2] === entry[2]) unchanged.set(entrant.id, entry);
-      else this.packer.add(entry, fresh.add({ ...entrant, group: entry[3] }) ? entrant.vector : null);
+      if (was?.[2] === entry[2]) unchanged.set(edge.id, entry);
+      else this.packer.add(entry, fresh.add({ ...edge, group: entry[3] }) ? edge.vector : null);
     });
     this.differs ||= unchanged.size < known.size;
     this.dropOutdated();
@@ -84,7 +85,8 @@ class ChangeScan {
     if (fresh.rows === 0) return new Set();
     const threshold = widened(this.threshold, Math.max(0, ...this.segments.map(({ error }) => error)));
     if (threshold < LOWEST_THRESHOLD) return undefined;
-    const [maybe, staying] = [new Findings(ports.limits.candidatePairs), [] as Segment[]];
+    const maybe = new Findings(ports.limits.candidatePairs);
+    const staying: Segment[] = [];
     let repacked = 0;
     let old = new Block();
     const read = async (segment: Segment) =>
@@ -114,11 +116,12 @@ class ChangeScan {
   /** Undefined if the near vectors are too many to hold. */
   async compareWith(near: Set<string>): Promise<Findings | undefined> {
     const { ports, run, last, fresh, unchanged } = this;
-    const [findings, old] = [new Findings(ports.limits.candidatePairs), new Block()];
+    const findings = new Findings(ports.limits.candidatePairs);
+    const old = new Block();
     try {
-      await this.read([...near], (entrant) => {
-        if (old.bytes > this.mostBytes || stampOf(entrant) !== unchanged.get(entrant.id)?.[2]) return;
-        if (near.delete(entrant.id)) old.add({ ...entrant, group: digestOf(entrant.group) });
+      await this.read([...near], (edge) => {
+        if (old.bytes > this.mostBytes || stampOf(edge) !== unchanged.get(edge.id)?.[2]) return;
+        if (near.delete(edge.id)) old.add({ ...edge, group: digestOf(edge.group) });
       });
       if (old.bytes > this.mostBytes) return undefined;
       await compare(ports, this.threshold, fresh, fresh, findings);
@@ -142,7 +145,7 @@ class ChangeScan {
     return findings;
   }
 
-  private async read(ids: string[] | undefined, onVector: (entrant: EntrantVector) => void): Promise<void> {
+  private async read(ids: string[] | undefined, onVector: (edge: EdgeVector) => void): Promise<void> {
     if (ids?.length === 0) return;
     const wanted = ids && ids.length <= MOST_IDS ? ids : undefined;
     await this.ports.store.streamVectors(this.source, { ...EVERYTHING, ids: wanted }, onVector);

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { type Ledger, writeScanCache } from "@compactor/ledger";
 import { Coarse } from "@compactor/similarity";
-import type { EntrantVector } from "@compactor/store";
+import type { EdgeVector } from "@compactor/store";
 
 /** An edge's vector as a scan read it. All but the id are digests; `stamp` covers the id, the group and the numbers. */
 export type Entry = [id: string, version: string, stamp: string, group: string];
@@ -22,16 +22,16 @@ export const digestOf = (data: string | Uint8Array): string => hash("sha1", data
 
 export const versionOf = (version?: string): string => (version ? digestOf(version) : "");
 
-export function stampOf({ id, group, vector }: EntrantVector): string {
+export function stampOf({ id, group, vector }: EdgeVector): string {
   const numbers = vector && digestOf(new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength));
   return digestOf(`${numbers} ${id.length} ${id} ${group}`);
 }
 
-export const entryOf = (entrant: EntrantVector): Entry => [
-  entrant.id,
-  versionOf(entrant.version),
-  stampOf(entrant),
-  digestOf(entrant.group),
+export const entryOf = (edge: EdgeVector): Entry => [
+  edge.id,
+  versionOf(edge.version),
+  stampOf(edge),
+  digestOf(edge.group),
 ];
 
 interface OpenSegment extends Omit<Segment, "key"> {

@@ -1,7 +1,7 @@
 // The pieces of a full scan read the store at different times. The next scan may rely only on vectors that all of them
 // read alike.
 import type { Ledger } from "@compactor/ledger";
-import type { EntrantVector } from "@compactor/store";
+import type { EdgeVector } from "@compactor/store";
 import { entryOf, Packer, type Segment, stampOf } from "./entries.ts";
 
 /** The piece that compares a block with itself gives segments; any other only stamps. */
@@ -16,9 +16,9 @@ export class Witness {
 
   constructor(private readonly packs: boolean) {}
 
-  see(entrant: EntrantVector, isUsable: boolean): void {
-    if (this.packs) this.packer.add(entryOf(entrant), isUsable ? entrant.vector : null);
-    else this.stamps.push(stampOf(entrant));
+  see(edge: EdgeVector, isUsable: boolean): void {
+    if (this.packs) this.packer.add(entryOf(edge), isUsable ? edge.vector : null);
+    else this.stamps.push(stampOf(edge));
   }
 
   async store(ledger: Ledger, project: string): Promise<Seen> {
@@ -32,7 +32,9 @@ export async function seenByAll(
   seenBy: (piece: number) => Promise<Seen | null>,
   sameNodes: boolean,
 ): Promise<Segment[]> {
-  const [segments, stamps, ids] = [[] as Segment[], new Map<string, number>(), new Map<string, number>()];
+  const segments: Segment[] = [];
+  const stamps = new Map<string, number>();
+  const ids = new Map<string, number>();
   const count = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
   for (let piece = 0; piece < pieces; piece++) {
     const seen = await seenBy(piece);

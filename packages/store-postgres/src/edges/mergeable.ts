@@ -7,7 +7,7 @@ import { Row } from "../table/row.ts";
 import { traitsReader } from "../table/traits.ts";
 
 /** An edge that may yet merge: live, not stale, and not planned away as a copy or planned to end. */
-export function isEntrant({ project, run, policy }: Scope, e: Row): SQL {
+export function isMergeable({ project, run, policy }: Scope, e: Row): SQL {
   return sql`${e.inProject(project)} and ${e.isLive} and ${e.isWhole} and not ${e.isStale(policy.staleBefore)}
     and not exists (select from ${changes} c where c.run = ${run} and c.stage in ('exact', 'end') and c.edge_id = ${e.id})`;
 }
@@ -20,11 +20,11 @@ export function groupOf(e: Row, sameNodes: boolean): SQL {
     : e.match;
 }
 
-/** Those of the ids that are entrants, newest first. */
-export async function readEntrants(tx: Tx, scope: Scope, ids: string[]): Promise<Edge[]> {
+/** Those of the ids that are mergeable edges, newest first. */
+export async function readMergeable(tx: Tx, scope: Scope, ids: string[]): Promise<Edge[]> {
   return ids.length === 0
     ? []
-    : readEdgesWhere(tx, scope.table, (e) => sql`${isEntrant(scope, e)} and ${e.hasIdIn(ids)}`);
+    : readEdgesWhere(tx, scope.table, (e) => sql`${isMergeable(scope, e)} and ${e.hasIdIn(ids)}`);
 }
 
 /** Live or not. */
@@ -32,7 +32,7 @@ export async function readEdges(tx: Tx, table: EdgeTable, project: string, ids: 
   return ids.length === 0 ? [] : readEdgesWhere(tx, table, (e) => sql`${e.inProject(project)} and ${e.hasIdIn(ids)}`);
 }
 
-/** The entrants with the same words as one of these edges. */
+/** The mergeable edges with the same words as one of these edges. */
 export async function readCopiesOf(tx: Tx, scope: Scope, ids: string[]): Promise<Edge[]> {
   if (ids.length === 0) return [];
   const o = Row.of(scope.table, "o");
@@ -41,7 +41,7 @@ export async function readCopiesOf(tx: Tx, scope: Scope, ids: string[]): Promise
   return readEdgesWhere(
     tx,
     scope.table,
-    (e) => sql`${isEntrant(scope, e)} and (${list(e.contentFields)}) in (${originals})`,
+    (e) => sql`${isMergeable(scope, e)} and (${list(e.contentFields)}) in (${originals})`,
   );
 }
 
@@ -53,7 +53,8 @@ export function statementColumns(e: Row): SQL {
 }
 
 async function readEdgesWhere(tx: Tx, table: EdgeTable, condition: (e: Row) => SQL): Promise<Edge[]> {
-  const [e, readTraits] = [Row.of(table, "e"), traitsReader(table)];
+  const e = Row.of(table, "e");
+  const readTraits = traitsReader(table);
   const rows = await query<Omit<Edge, "traits"> & { traits: string }>(
     tx,
     sql`select ${statementColumns(e)}, ${e.start} as t_valid, ${e.end} as t_invalid, ${e.time("created_at")} as created_at,
@@ -69,15 +70,16 @@ async function readEdgesWhere(tx: Tx, table: EdgeTable, condition: (e: Row) => S
   }));
 }
 
-/** The ids of the entrants that share their two nodes and their owner, group by group. */
+/** The ids of the mergeable edges that share their two nodes and their owner, group by group. */
 export async function readSameNodeGroups(tx: Tx, scope: Scope, withEmptyNodes: boolean): Promise<string[][]> {
   if (!scope.table.mapped.source) return [];
-  const [e, readTraits] = [Row.of(scope.table, "e"), traitsReader(scope.table)];
+  const e = Row.of(scope.table, "e");
+  const readTraits = traitsReader(scope.table);
   const [source, , target] = e.contentFields;
   const groups = await query<{ ids: string[]; traits: string[] }>(
     tx,
     sql`select array_agg(${e.id}) as ids, array_agg(${e.traits}) as traits from ${scope.table.sql} e
-      where ${isEntrant(scope, e)} and ${withEmptyNodes ? sql`true` : sql`${source} <> '' and ${target} <> ''`}
+      where ${isMergeable(scope, e)} and ${withEmptyNodes ? sql`true` : sql`${source} <> '' and ${target} <> ''`}
       group by ${groupOf(e, true)} having count(*) > 1`,
   );
   return groups.flatMap(({ ids, traits }) => {

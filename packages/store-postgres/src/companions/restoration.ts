@@ -1,5 +1,5 @@
 import { type Companions, DatabaseError, type Image, type Tx, withoutData, withSavepoint } from "@compactor/ledger/sql";
-import type { AppliedChange, Lineage } from "@compactor/rules";
+import type { AppliedChange, SurvivorChains } from "@compactor/rules";
 import { runDeferredTriggers, watchTriggers } from "../edges/side-effects.ts";
 import { insertImages, updateLines } from "../edges/write.ts";
 import type { Scope } from "../scope.ts";
@@ -13,7 +13,7 @@ import { byIndex, hasKey, idIn, itemLike, Sheet } from "./sheet.ts";
 type Entry<Part extends "rows" | "cells" | "items"> = NonNullable<Companions[Part]>[number];
 
 /** Puts back what changes did to the rows around their edges, once the edges are back. */
-export class Homecoming {
+export class CompanionRestoration {
   /** The changes of which something could not be put back, by `seq`. */
   readonly partial = new Set<number>();
   private readonly tables = new Map<string, Neighbour | undefined>();
@@ -29,10 +29,11 @@ export class Homecoming {
     private readonly undone: Recorded[],
   ) {}
 
-  async restore(onward: Lineage["onward"]): Promise<void> {
+  async restore(onward: SurvivorChains["onward"]): Promise<void> {
     const { tx, undone } = this;
     for (const { seq, companions } of undone) if (companions?.lossy) this.partial.add(seq);
-    const [rows, edits] = [this.entries("rows"), [...this.entries("cells"), ...this.entries("items")]];
+    const rows = this.entries("rows");
+    const edits = [...this.entries("cells"), ...this.entries("items")];
     if (rows.length + edits.length === 0) return;
     for (const { table } of [...rows, ...edits]) await this.open(table);
     if (edits.length > 0) await this.readStaying(onward);
@@ -58,10 +59,11 @@ export class Homecoming {
   }
 
   private async readStaying(onward: Map<string, AppliedChange>): Promise<void> {
-    const heirs = new Set(this.undone.flatMap(({ survivor_id }) => survivor_id ?? []));
-    for (const id of heirs) heirs.add(onward.get(id)?.survivor_id ?? id);
-    const [run, seqs] = [Number(this.undone[0]?.run), new Set(this.undone.map(({ seq }) => seq))];
-    const moves = await readMovesTo(this.tx, this.scope, run, [...heirs]);
+    const survivors = new Set(this.undone.flatMap(({ survivor_id }) => survivor_id ?? []));
+    for (const id of survivors) survivors.add(onward.get(id)?.survivor_id ?? id);
+    const run = Number(this.undone[0]?.run);
+    const seqs = new Set(this.undone.map(({ seq }) => seq));
+    const moves = await readMovesTo(this.tx, this.scope, run, [...survivors]);
     this.staying = moves.filter((move) => move.run !== run || !seqs.has(move.seq)).reverse();
   }
 
@@ -73,7 +75,8 @@ export class Homecoming {
       before = left.length;
       const refused: typeof rows = [];
       for (const name of new Set(left.map(({ table }) => table))) {
-        const [table, own] = [this.tables.get(name), left.filter((row) => row.table === name)];
+        const table = this.tables.get(name);
+        const own = left.filter((row) => row.table === name);
         for (const row of table ? await this.insertWhatFits(table, own) : own) refused.push(row);
       }
       left = refused;
@@ -95,7 +98,8 @@ export class Homecoming {
       const cause = withoutData(error);
       if (!(cause instanceof DatabaseError && cause.isRefusal)) throw error;
       if (rows.length === 1) return rows;
-      const [first, second] = [rows.slice(0, rows.length >> 1), rows.slice(rows.length >> 1)];
+      const first = rows.slice(0, rows.length >> 1);
+      const second = rows.slice(rows.length >> 1);
       return [...(await this.insertWhatFits(table, first)), ...(await this.insertWhatFits(table, second))];
     }
   }
@@ -133,7 +137,8 @@ export class Homecoming {
   }
 
   private revertItem(sheet: Sheet, { survivor_id }: Recorded, edit: Entry<"items">): boolean {
-    const [line, slot] = [sheet.find(edit.key), sheet.slots.find(({ name }) => name === edit.slot)];
+    const line = sheet.find(edit.key);
+    const slot = sheet.slots.find(({ name }) => name === edit.slot);
     const items = line?.lists[edit.slot]?.slice();
     if (!line || !slot || !items) return false;
     // A writer that read the list before the merge has put the id back itself.

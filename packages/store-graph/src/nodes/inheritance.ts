@@ -4,7 +4,7 @@ import type { Properties, Value } from "../values.ts";
 import type { WholeEntity } from "./read.ts";
 
 /** It is a stored format. */
-export interface EntityGift {
+export interface InheritedByEntity {
   labels: string[];
   attributes: Properties;
   summary?: string;
@@ -38,12 +38,13 @@ export function conflictsOf(keep: WholeEntity, drop: WholeEntity): string[] {
 export const hasAllOf = (keep: WholeEntity, drop: WholeEntity): boolean =>
   attributesLacking(keep, drop).length + labelsLacking(keep, drop).length === 0;
 
-export function give(keep: WholeEntity, drop: WholeEntity): EntityGift {
+export function give(keep: WholeEntity, drop: WholeEntity): InheritedByEntity {
   const attributes = Object.fromEntries(attributesLacking(keep, drop));
   const blanks = Object.fromEntries(Object.keys(attributes).map((name) => [name, own(keep, name) ?? null]));
-  const gift: EntityGift = { labels: labelsLacking(keep, drop), attributes, blanks };
+  const gift: InheritedByEntity = { labels: labelsLacking(keep, drop), attributes, blanks };
   const properties = { ...keep.properties, ...attributes };
-  const [has, offered] = [properties.summary ?? "", drop.properties.summary];
+  const has = properties.summary ?? "";
+  const offered = drop.properties.summary;
   if (typeof has === "string" && typeof offered === "string" && !has.includes(offered)) {
     gift.summary = offered;
     if (has === "") blanks.summary = properties.summary ?? null;
@@ -56,7 +57,7 @@ export function give(keep: WholeEntity, drop: WholeEntity): EntityGift {
 }
 
 /** The reverse of `give`, but for what others have changed since. */
-export function takeBack(keep: WholeEntity, { labels, attributes, summary, blanks }: EntityGift): void {
+export function takeBack(keep: WholeEntity, { labels, attributes, summary, blanks }: InheritedByEntity): void {
   const given = Object.keys(attributes).filter((name) => isDeepStrictEqual(own(keep, name), attributes[name]));
   const properties = { ...keep.properties, ...Object.fromEntries(given.map((name) => [name, blanks[name] ?? null])) };
   if (summary !== undefined && typeof properties.summary === "string") {

@@ -18,7 +18,7 @@ interface Leaver {
  * What dropping a batch of edges does to the rows around them. It is worked out one change after another, so that
  * each record holds true whichever way undo cuts its batches.
  */
-export class Departure {
+export class CompanionRemoval {
   readonly records = new Map<PlannedChange, Companions>();
   private readonly leavers: Leaver[] = [];
   private readonly around: Surroundings;
@@ -29,23 +29,23 @@ export class Departure {
   }
 
   /** `leave` is false for soft deletes, which only move references. */
-  static async plan(tx: Tx, scope: Scope, drops: PlannedChange[], leave: boolean): Promise<Departure> {
-    const departure = new Departure(scope);
+  static async plan(tx: Tx, scope: Scope, drops: PlannedChange[], leave: boolean): Promise<CompanionRemoval> {
+    const removal = new CompanionRemoval(scope);
     const { references, neighbours, storage } = scope.table;
-    if (neighbours.byOid.size === 0) return departure;
-    await byIndex(tx, () => departure.around.lock(tx, drops, leave));
+    if (neighbours.byOid.size === 0) return removal;
+    await byIndex(tx, () => removal.around.lock(tx, drops, leave));
     const isBlind =
       leave && scope.table.lossyCascades.length > 0 && [...neighbours.byOid.values()].some(({ flaw }) => flaw);
     for (const change of drops) {
       const record: Companions = isBlind ? { lossy: true } : {};
-      const edge = departure.around.edges.get(change.edge_id);
-      const own = edge && departure.around.sheets.get(storage.oid)?.find(edge.values);
+      const edge = removal.around.edges.get(change.edge_id);
+      const own = edge && removal.around.sheets.get(storage.oid)?.find(edge.values);
       if (own) own.isGone = true;
-      for (const reference of references) departure.move(reference, change, record);
-      if (edge) departure.cascade(edge, record);
-      departure.records.set(change, record);
+      for (const reference of references) removal.move(reference, change, record);
+      if (edge) removal.cascade(edge, record);
+      removal.records.set(change, record);
     }
-    return departure;
+    return removal;
   }
 
   /** How many rows, besides the dropped edges, will be deleted anywhere or changed among the edges. */
@@ -75,7 +75,8 @@ export class Departure {
   }
 
   private move(reference: Reference, change: PlannedChange, record: Companions): void {
-    const [sheet, naming] = [this.around.sheetOf(reference.table), this.around.naming.get(reference)];
+    const sheet = this.around.sheetOf(reference.table);
+    const naming = this.around.naming.get(reference);
     const { edge_id, survivor_id } = change;
     for (const line of naming?.get(edge_id) ?? []) {
       if (line.isGone) continue;
@@ -92,10 +93,11 @@ export class Departure {
     const placeOf = (id: string): number => items.findIndex((item) => idIn(item) === id);
     for (let place = placeOf(edge_id); place >= 0; place = placeOf(edge_id)) {
       const item = String(items[place]);
-      const heir = survivor_id !== null && placeOf(survivor_id) < 0 ? [itemLike(item, survivor_id)] : [];
-      items.splice(place, 1, ...heir);
-      const [table, key] = [sheet.table.name, sheet.keyOf(line.values)];
-      append(record, "items", { table, key, slot: slot.name, place, item, replaced: heir.length > 0 });
+      const survivor = survivor_id !== null && placeOf(survivor_id) < 0 ? [itemLike(item, survivor_id)] : [];
+      items.splice(place, 1, ...survivor);
+      const table = sheet.table.name;
+      const key = sheet.keyOf(line.values);
+      append(record, "items", { table, key, slot: slot.name, place, item, replaced: survivor.length > 0 });
     }
     sheet.setList(line, slot, items);
     if (items.length === 0 && deletesEmpty) this.remove(sheet, line, record, true);
