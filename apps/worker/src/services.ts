@@ -5,7 +5,7 @@ import { createTemporalClient, type Logger, type Settings } from "@compactor/run
 import type { StoreSource } from "@compactor/store";
 import { defaultLimits, type Limits } from "./limits.ts";
 import { createMemoryService, type MemoryService } from "./memory-service/client.ts";
-import { createMetrics, type Metrics } from "./operations/metrics.ts";
+import { createMetrics, type Metrics } from "./metrics.ts";
 import type { Judge } from "./stages/ports.ts";
 
 /** All that a worker's activities depend on. */

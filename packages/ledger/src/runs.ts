@@ -47,8 +47,8 @@ export function listUnfinishedRuns(tx: Tx): Promise<RunRow[]> {
   return tx.select().from(runs).where(isNull(runs.finished_at));
 }
 
-/** Hands a queued run to the workflow that was started for it, and fixes its `as_of`. */
-export async function beginIfQueued(tx: Tx, id: string, workflowRunId: string): Promise<void> {
+/** Marks a queued run as running, and fixes its `as_of`. A run that is carried out in process has no workflow. */
+export async function beginIfQueued(tx: Tx, id: string, workflowRunId: string | null): Promise<void> {
   await tx
     .update(runs)
     .set({ status: "running", workflow_run_id: workflowRunId, as_of: sql`now()` })
@@ -121,6 +121,8 @@ export interface Ending {
   error?: Notice;
   /** End the run only if no workflow has begun it. */
   onlyIfQueued?: boolean;
+  /** End the run only if no later attempt has taken it over. */
+  onlyAtFence?: number;
   /** The request was refused, so the same `Idempotency-Key` may try again. */
   freeIdempotencyKey?: boolean;
 }
@@ -141,7 +143,14 @@ export async function endIfUnfinished(
       finished_at: sql`now()`,
       undoable_until: sql`now() + ${windowDays}::float8 * interval '24 hours'`,
     })
-    .where(and(eq(runs.id, id), isNull(runs.finished_at), ending.onlyIfQueued ? eq(runs.status, "queued") : undefined))
+    .where(
+      and(
+        eq(runs.id, id),
+        isNull(runs.finished_at),
+        ending.onlyIfQueued ? eq(runs.status, "queued") : undefined,
+        ending.onlyAtFence === undefined ? undefined : eq(runs.fence, ending.onlyAtFence),
+      ),
+    )
     .returning();
   return row;
 }

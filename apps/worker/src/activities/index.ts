@@ -1,16 +1,9 @@
 import type { Spending, StageCounts } from "@compactor/contract";
 import type { Slice } from "@compactor/ledger";
 import { Context } from "@temporalio/activity";
+import { stages } from "../run/stages.ts";
 import type { Services } from "../services.ts";
-import { leavingBaseline, noteStart } from "../stages/baseline/index.ts";
-import { copyPlan } from "../stages/copy-plan.ts";
-import { planExact } from "../stages/exact.ts";
-import { planNodes } from "../stages/nodes/index.ts";
-import { persistChanges } from "../stages/persist.ts";
-import { planSemantic } from "../stages/semantic/index.ts";
-import { type Piece, scanAndStore } from "../stages/semantic/pieces.ts";
-import { planErasures } from "../stages/stale.ts";
-import { undoChanges } from "../stages/undo.ts";
+import type { Piece } from "../stages/semantic/pieces.ts";
 import { claimRun, joinRun, type RunRef } from "./attempt.ts";
 import { abandonDelivery, deliverAudit } from "./delivery.ts";
 import { type AuditRequest, auditLog, type BeginRequest, beginRun, type Receipt } from "./lifecycle.ts";
@@ -43,23 +36,15 @@ export interface ScanActivities {
 
 export function createActivities(services: Services): Activities {
   const claim = ({ run_id }: RunRef) => claimRun(services, run_id);
-  const claimFirst = async (run: RunRef) => {
-    const attempt = await claim(run);
-    await noteStart(...attempt);
-    return attempt;
-  };
   return supervise<Activities>(services, {
     beginRun: (request) => beginRun(services, request),
-    exactDedup: async (run) => planExact(...(await claimFirst(run))),
-    staleGC: async (run) => planErasures(...(await claim(run))),
-    semanticDedup: async (run) => planSemantic(...(await claim(run)), run.scanned ?? false),
-    planNodes: async (run) => planNodes(...(await claimFirst(run))),
-    copyPlan: async (run) => copyPlan(...(await claim(run))),
-    async persistCompaction(run) {
-      const attempt = await claim(run);
-      return { skipped: await leavingBaseline(...attempt, () => persistChanges(...attempt, run.dry_run)) };
-    },
-    undoChanges: async (run) => ({ skipped: await undoChanges(...(await claim(run))) }),
+    exactDedup: async (run) => stages.exactDedup(...(await claim(run))),
+    staleGC: async (run) => stages.staleGC(...(await claim(run))),
+    semanticDedup: async (run) => stages.semanticDedup(...(await claim(run)), run.scanned ?? false),
+    planNodes: async (run) => stages.planNodes(...(await claim(run))),
+    copyPlan: async (run) => stages.copyPlan(...(await claim(run))),
+    persistCompaction: async (run) => ({ skipped: await stages.persistCompaction(...(await claim(run)), run.dry_run) }),
+    undoChanges: async (run) => ({ skipped: await stages.undoChanges(...(await claim(run))) }),
     auditLog: (request) => auditLog(services, request),
     deliverAudit: (auditId) => deliverAudit(services, auditId),
     abandonDelivery: (auditId) => abandonDelivery(services, auditId),
@@ -72,6 +57,6 @@ export function createActivities(services: Services): Activities {
 
 export function createScanActivities(services: Services): ScanActivities {
   return supervise<ScanActivities>(services, {
-    scanPiece: async ({ run_id, piece }) => scanAndStore(...(await joinRun(services, run_id)), piece),
+    scanPiece: async ({ run_id, piece }) => stages.scanPiece(...(await joinRun(services, run_id)), piece),
   });
 }

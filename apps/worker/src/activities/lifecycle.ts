@@ -6,9 +6,10 @@ import {
   parseCompactionInput,
   parseNodeRunInput,
 } from "@compactor/contract";
-import { beginIfQueued, findRun, runEnded, type StoredRun } from "@compactor/ledger";
-import { finishAndDeliver, insertRun, requireRun, runIdOf } from "@compactor/runs";
+import { findRun, runEnded, type StoredRun } from "@compactor/ledger";
+import { insertRun, runIdOf, startDelivery } from "@compactor/runs";
 import { Context, type Info } from "@temporalio/activity";
+import { endRun, markRunning } from "../run/lifecycle.ts";
 import type { Services } from "../services.ts";
 import type { RunRef } from "./attempt.ts";
 
@@ -34,12 +35,8 @@ type Execution = NonNullable<Info["workflowExecution"]>;
 export async function beginRun(services: Services, request: BeginRequest): Promise<RunRef> {
   const execution = Context.current().info.workflowExecution as Execution;
   const { id } = (await findStoredRun(services, execution)) ?? (await storeRun(services, execution, request));
-  const run = await services.database.transaction(async (tx) => {
-    await beginIfQueued(tx, id, execution.runId);
-    return requireRun(tx, id);
-  });
+  const run = await markRunning(services, id, execution.runId);
   if (run.finished_at !== null) throw runEnded(id);
-  services.logger.info({ run_id: id, kind: run.kind, project: run.project }, "run began");
   return { run_id: id };
 }
 
@@ -67,12 +64,8 @@ async function storeRun(services: Services, execution: Execution, request: Begin
 }
 
 export async function auditLog(services: Services, { run_id, ...ending }: AuditRequest): Promise<Receipt> {
-  const { memoryService, metrics, logger } = services;
-  const delivery = memoryService ? "pending" : "not_configured";
-  const { audit, kind, status, error } = await finishAndDeliver(services, run_id, ending, delivery);
-  if (!audit) throw runEnded(run_id);
-  const { id, exact_deduped, stale_gc, semantic_merged, duration } = audit;
-  metrics.runs.inc({ kind, status });
-  logger.info({ run_id, status, code: error?.code, exact_deduped, stale_gc, semantic_merged, duration }, "run ended");
-  return { audit_id: id, duration };
+  const { audit } = await endRun(services, run_id, ending);
+  // Should this fail, a worker's housekeeping finds the pending audit.
+  if (audit.delivery === "pending") await startDelivery(services.temporal, audit.id).catch(() => {});
+  return { audit_id: audit.id, duration: audit.duration };
 }

@@ -1,8 +1,6 @@
-import { InvalidInput } from "@compactor/contract";
-import { DatabaseError } from "@compactor/ledger";
 import type { Heartbeat } from "@compactor/runs";
-import { Failure, Transient } from "@compactor/runtime";
 import { ApplicationFailure, Context } from "@temporalio/activity";
+import { faultOf } from "../run/faults.ts";
 import type { Services } from "../services.ts";
 
 const HEARTBEAT_MS = 500;
@@ -31,25 +29,12 @@ export function supervise<Set extends object>({ logger, metrics }: Services, act
       } catch (error) {
         context.cancellationSignal.throwIfAborted();
         log.warn({ err: error }, "stage failed");
-        throw toTemporal(error);
+        const { code, message, isOutage } = faultOf(error);
+        throw ApplicationFailure.create({ message, type: code, nonRetryable: !isOutage });
       } finally {
         clearInterval(heartbeat);
       }
     },
   ]);
   return Object.fromEntries(entries);
-}
-
-/** Only an outage is retried. Anything else would fail again, and is better reported at once. */
-function toTemporal(error: unknown): ApplicationFailure {
-  if (error instanceof DatabaseError) {
-    return error.isUnavailable
-      ? ApplicationFailure.retryable(error.message, "database_unavailable")
-      : ApplicationFailure.nonRetryable(`${error.message}. Run \`compactor doctor\`.`, "database_error");
-  }
-  if (error instanceof Transient) return ApplicationFailure.retryable(`The service ${error.message}.`, "unavailable");
-  if (error instanceof InvalidInput) return ApplicationFailure.nonRetryable(error.message, "invalid_input");
-  if (!(error instanceof Failure)) return ApplicationFailure.nonRetryable(String(error), "internal_error");
-  const { message, code } = error;
-  return ApplicationFailure.create({ message, type: code, nonRetryable: code !== "temporal_unavailable" });
 }

@@ -8,9 +8,9 @@ import {
 } from "@compactor/contract";
 import { readBaselines, readClock, readDecisionsVersion } from "@compactor/ledger";
 import pLimit from "p-limit";
+import { nodeOptionsOf } from "../node-options.ts";
 import type { Services } from "../services.ts";
 import { digestOf } from "../stages/baseline/digest.ts";
-import { nodeOptionsOf } from "../workflows/node-options.ts";
 
 export interface UnchangedRequest {
   schedule: Pick<ScheduleDefinition, "name" | "input" | "merge_nodes">;

@@ -4,7 +4,7 @@ import type { Heartbeat } from "@compactor/runs";
 import type { PricedModel } from "@compactor/runtime";
 import type { EdgeStore, RunEdges, RunNodes } from "@compactor/store";
 import type { Limits } from "../limits.ts";
-import type { Metrics } from "../operations/metrics.ts";
+import type { Metrics } from "../metrics.ts";
 
 export interface Judge extends PricedModel {
   concurrency: number;

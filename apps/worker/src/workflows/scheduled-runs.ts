@@ -6,8 +6,8 @@ import {
   startChild,
   workflowInfo,
 } from "@temporalio/workflow";
+import { nodeOptionsOf } from "../node-options.ts";
 import { compactionWorkflow } from "./compaction.ts";
-import { nodeOptionsOf } from "./node-options.ts";
 import { nodesWorkflow } from "./nodes.ts";
 import { exact } from "./pool.ts";
 import { stages } from "./proxies.ts";
