@@ -8,17 +8,44 @@ test("a switch overrides a field without losing what was typed there", async () 
   await dialog.getByLabel("Tier 2").check();
   await dialog.getByText("More options").click();
   await field("Most requests to Claude").fill("5");
-  await field("Erase facts that ended (days ago)").fill("90");
-  for (const name of ["Estimate only", "Keep history", "Compare all vectors anew"])
-    await dialog.getByLabel(name).check();
+  await field("Facts that have ended").selectOption("Erase them after some days");
+  await field("Days after their end").fill("90");
+  await field("Facts that have ended").selectOption("Keep them");
+  await field("A fact that was true twice").selectOption("Keep both periods");
+  for (const name of ["Estimate only", "Compare all vectors anew"]) await dialog.getByLabel(name).check();
   await dialog.getByLabel("Estimate only").uncheck();
-  await dialog.getByLabel("Erase ended facts even so").check();
+  await field("Facts that have ended").selectOption("Erase them after some days");
   await confirm("Start");
   await shows("Nothing to compact");
   const [{ input }] = await api.client.runs({ project }).all();
   expect(input).toMatchObject({ max_llm_calls: 5, keep_history: true, stale_after_days: 90, rescan: true });
   await follow("Details");
   await shows("Vectors compared, in a rescan 0");
+});
+
+test("the forms send only what was set, and say what the defaults do on each store", async () => {
+  const project = await projectOf([{ id: "a" }]);
+  const { page, dialog, field, press, confirm, shows } = await open(`/projects/${project}`);
+  async function sentBy(button, method) {
+    const [request] = await Promise.all([page.waitForRequest((sent) => sent.method() === method), confirm(button)]);
+    return request.postDataJSON();
+  }
+  const byDefault = "Facts that ended over 30 days ago are erased, except in a Graphiti graph.";
+  await press("Start a dry run…");
+  await shows(byDefault, dialog);
+  await dialog.getByLabel("Tier 2").check();
+  expect(await sentBy("Start", "POST")).toEqual({ project, dry_run: true, tier: 2 });
+  await shows("Nothing to compact");
+
+  await page.goto(`${api.url}/#/new-schedule`);
+  await field("Name").fill("bare");
+  await field("When (cron)").fill("0 4 29 2 *");
+  await field("Project").fill(project);
+  await press("Save…");
+  await shows(byDefault, dialog);
+  expect((await sentBy("Save", "PUT")).input).toEqual({ dry_run: true, tier: 1 });
+  await shows("New schedule", page.locator(".page-title .actions"));
+  await api.client.deleteSchedule("bare");
 });
 
 test("at 320 px, a refusal is said in plain words at its field, which is on screen and has the focus", async () => {

@@ -59,7 +59,38 @@ test("a form keeps what was typed while another key is entered", async () => {
   await expectAccessible();
   await press("Continue");
   await field("API key").waitFor({ state: "detached" });
+  expect(await page.getByRole("alert").count()).toBe(0);
   onTestFinished(() => api.client.deleteSchedule("keyed"));
   await confirm("Save");
   await shows("theirs", page.getByRole("table"));
+});
+
+test("after a change of key, a page shows only what the new key may see", async () => {
+  const project = await projectInConflict(1);
+  await scheduleOf("private", { projects: [project] });
+  const grants = { tenant: { access: "write", projects: ["mine"] }, owner: { access: "write", projects: "all" } };
+  const { url, keys } = await guardedBy(grants);
+  const { page, field, press, shows } = await open("/", { url, expects: [401, 403, 404] });
+  async function changeKey(key) {
+    await press("Change key");
+    await field("API key").fill(key);
+    await press("Continue");
+  }
+  await field("API key").fill(keys.owner);
+  await press("Continue");
+  await shows("Projects");
+
+  for (const [hash, words] of [
+    [`/projects/${project}/review`, "Ada does swim."],
+    ["/schedules/private", project],
+  ]) {
+    await page.goto(`${url}/#${hash}`);
+    await shows(words);
+    await changeKey(keys.tenant);
+    await page.getByRole("alert").waitFor();
+    expect(await page.locator("main").innerText()).not.toContain(words);
+    await changeKey(keys.owner);
+    await shows(words);
+    expect(await page.getByRole("alert").count()).toBe(0);
+  }
 });

@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { api, open, scheduleOf, service, test } from "../site.ts";
 
 test("creates, edits and deletes a schedule", async () => {
@@ -22,7 +22,7 @@ test("creates, edits and deletes a schedule", async () => {
   await page.getByText("More options").click();
   await page.getByLabel("Every field must agree").check();
   await press("Save…");
-  await shows(/without asking: .* erase facts that ended over 30 days ago/, dialog);
+  await shows(/without asking: .* Facts that ended over 30 days ago are erased/, dialog);
   await confirm("Save");
   await shows("Compaction, tier 1");
   expect(await api.client.schedule("yearly")).toEqual({
@@ -79,4 +79,51 @@ test("saving a schedule that was deleted meanwhile says so", async () => {
   await confirm("Save");
   await shows("deleted in the meantime");
   await expect(api.client.schedule("brief")).rejects.toMatchObject({ status: 404 });
+});
+
+test("shows each limit that can act, sends none that it hides, and confirms them all", async () => {
+  await scheduleOf("limited", { input: { max_llm_calls: 0 } });
+  const { page, dialog, field, press, follow, confirm, shows } = await open("/schedules/limited");
+  await page.getByLabel("Merge nodes first").check();
+  await press("Save…");
+  await shows("Claude is asked nothing, so nodes are only estimated.", dialog);
+  await confirm("Cancel");
+
+  await page.getByLabel("Estimate only").uncheck();
+  await field("Most requests to Claude").fill("7");
+  await field("Most dollars for all projects").fill("3");
+  await page.getByLabel("Change edges").check();
+  await page.getByText("More options").click();
+  await field("Most changes").fill("40");
+  await press("Save…");
+  await shows(/over 40 changes .* at most 7 requests for each run, and at most 10,000 requests and \$3.00/, dialog);
+  await confirm("Save");
+
+  await follow("limited");
+  await page.getByText("More options").click();
+  for (const label of ["Most requests to Claude", "Most requests for all projects", "Most changes"]) {
+    await field(label).fill("-1");
+  }
+  await page.getByLabel("Merge nodes first").uncheck();
+  await page.getByLabel("Only plan").check();
+  await press("Save…");
+  await confirm("Save");
+  await shows("Dry run, tier 1");
+});
+
+test("a save whose reply was lost can be repeated, also with a correction", async () => {
+  const { page, dialog, field, press, confirm, shows } = await open("/new-schedule", { expects: ["ERR_FAILED"] });
+  onTestFinished(() => api.client.deleteSchedule("unheard"));
+  await page.route("**/schedules/unheard", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await field("Name").fill("unheard");
+  await field("When (cron)").fill("0 4 29 2 *");
+  await field("Project").fill("one");
+  await press("Save…");
+  await confirm("Save");
+  await shows("cannot be reached", dialog);
+  await confirm("Cancel");
+  await field("When (cron)").fill("0 5 29 2 *");
+  await press("Save…");
+  await confirm("Save");
+  await shows("At 05:00", page.getByRole("table"));
 });

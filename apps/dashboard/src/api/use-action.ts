@@ -1,4 +1,5 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useSession } from "./session.ts";
 
 export interface Action {
   isBusy: boolean;
@@ -7,22 +8,31 @@ export interface Action {
   perform(work: () => Promise<unknown>): Promise<void>;
 }
 
+/** An error, which is forgotten when the key changes: it may have been that key's fault, or name what only it may see. */
+export function useError(): [Error | undefined, (error: Error | undefined) => void] {
+  const [error, setError] = useState<Error>();
+  useLayoutEffect(() => setError(undefined), [useSession().key]);
+  return [error, setError];
+}
+
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, "perform">>({ isBusy: false });
+  const [isBusy, setBusy] = useState(false);
+  const [error, setError] = useError();
   const isUnderWay = useRef(false);
 
   async function perform(work: () => Promise<unknown>): Promise<void> {
     if (isUnderWay.current) return;
     isUnderWay.current = true;
-    setState({ isBusy: true });
+    setBusy(true);
+    setError(undefined);
     try {
       await work();
-      setState({ isBusy: false });
     } catch (error) {
-      setState({ isBusy: false, error: error as Error });
+      setError(error as Error);
     } finally {
+      setBusy(false);
       isUnderWay.current = false;
     }
   }
-  return { ...state, perform };
+  return { isBusy, error, perform };
 }

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isOutage, problemOf } from "./errors.ts";
+import { useSession } from "./session.ts";
 import { SharedValue, useShared } from "./shared-value.ts";
 
 const FIRST_POLL_MS = 100;
@@ -48,13 +49,17 @@ addEventListener("online", reloadAll);
 addEventListener("focus", reloadAll);
 addEventListener("visibilitychange", () => document.hidden || reloadAll());
 
-/** Loads when `inputs` change, keeps the data fresh while the tab is seen, and tries again after an outage. */
+/**
+ * Loads when `inputs` or the key change, keeps the data fresh while the tab is seen, and tries again after an outage.
+ * What another key loaded stays only until the first answer, so that a form which this key may see keeps its text.
+ */
 export function useLoad<Data>(
   load: (signal: AbortSignal) => Promise<Data>,
   inputs: unknown[],
   pace: Pace<Data> = {},
 ): Load<Data> {
   const [state, setState] = useState<Load<Data>>({ isLoading: true });
+  const { key } = useSession();
   const latest = useRef({ load, pace });
   latest.current = { load, pace };
 
@@ -106,13 +111,14 @@ export function useLoad<Data>(
     refreshers.add(refresh);
     void refresh();
     return () => {
-      [turn, newest] = [turn + 1, Promise.resolve()];
+      turn += 1;
+      newest = Promise.resolve();
       leaving.abort();
       clearTimeout(timer);
       refreshers.delete(refresh);
       noteOutage(refresh);
     };
-  }, inputs);
+  }, [...inputs, key]);
 
   return state;
 }

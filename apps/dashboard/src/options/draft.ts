@@ -6,94 +6,100 @@ export type Options = Omit<CompactionInput, "project">;
 type NumberName =
   "stale_after_days" | "similarity_threshold" | "max_llm_calls" | "max_cost_usd" | "max_changes" | "purge_after_days";
 
-export const DEFAULTS = {
-  dry_run: true,
-  tier: 1,
-  stale_after_days: 30,
-  keep_history: false,
-  similarity_threshold: 0.9,
-  scope: "project",
-  max_llm_calls: 1000,
-  max_changes: null,
-  purge_after_days: null,
-} satisfies Options;
+/** The service's default for `max_llm_calls`. */
+export const USUAL_REQUEST_LIMIT = 1000;
+/** The service's default for `stale_after_days`, where history is not kept. */
+export const USUAL_STALE_DAYS = 30;
 
 const DEEP = { tier: 2, fold_text: true, keep: "fullest", scope: "both" } as const;
 
 export const isDeep = (options: Options): boolean =>
   Object.entries(DEEP).every(([name, value]) => options[name as keyof Options] === value);
 
+export const isEstimate = ({ max_llm_calls, max_cost_usd }: Options): boolean =>
+  max_llm_calls === 0 || max_cost_usd === 0;
+
 /**
- * A run's options while they are being edited. Numbers are as typed, and an empty one is null. No control writes to
- * another's value: a switch that overrides a field has a flag of its own.
+ * A run's options while they are being edited. Numbers are as typed, and an empty one is left to the service. No
+ * control writes to another's value: a switch that overrides a field has a flag of its own.
  */
 export interface Draft
-  extends Required<Pick<Options, "dry_run" | "tier" | "keep_history" | "scope">>,
+  extends Required<Pick<Options, "dry_run" | "tier" | "scope">>,
     Record<NumberName, string>,
     Record<"match_also" | "ignore_fields", NameList>,
-    Record<
-      "isEstimate" | "erasesHistory" | "matchesAll" | "isDeep" | "fold_text" | "keepsFullest" | "rescan",
-      boolean
-    > {
-  /** What it began as. An option that the form does not show goes back unchanged. */
+    Record<"isEstimate" | "isDeep" | "matchesAll" | "takesAllPairs" | "keepsFullest", boolean>,
+    Record<"fold_text" | "rescan", boolean> {
+  /** Stands for `keep_history`. Its default depends on the store, so only a choice is sent. */
+  history: "default" | "keep" | "merge";
+  /** Whether `stale_after_days` is left out, null or a number. */
+  endedFacts: "default" | "keep" | "erase";
+  /** Whether a schedule merges nodes too, which asks Claude in any tier. */
+  mergesNodes: boolean;
+  /** What the draft began as. An option that the form does not show cannot act, and goes back unchanged. */
   given: Options;
 }
 
-export function draftOf(given: Options): Draft {
-  const options = { ...DEFAULTS, ...given };
+export function draftOf(given: Options, mergesNodes = false): Draft {
+  const { dry_run = true, tier = 1, scope = "project", keep_history, stale_after_days, match_also } = given;
   const deep = isDeep(given);
-  const { dry_run, tier, keep_history, scope, match_also } = options;
-  const typed = (name: NumberName): string => String(options[name] ?? "");
-  const isEstimate = options.max_llm_calls === 0;
+  const typed = (name: NumberName): string => String(given[name] ?? "");
   return {
     given,
     dry_run,
     tier,
-    keep_history,
+    mergesNodes,
+    history: keep_history === undefined ? "default" : keep_history ? "keep" : "merge",
+    endedFacts: stale_after_days === undefined ? "default" : stale_after_days === null ? "keep" : "erase",
     isDeep: deep,
-    scope: deep ? DEFAULTS.scope : scope,
+    scope: deep ? "project" : scope,
     fold_text: !deep && given.fold_text === true,
     keepsFullest: !deep && given.keep === "fullest",
-    isEstimate,
-    erasesHistory: keep_history && options.stale_after_days !== null,
-    rescan: options.rescan ?? false,
+    isEstimate: isEstimate(given),
+    rescan: given.rescan ?? false,
+    takesAllPairs: given.similarity_threshold === null,
     matchesAll: match_also === "all",
     match_also: listOf(match_also === "all" ? [] : match_also),
-    ignore_fields: listOf(options.ignore_fields),
-    stale_after_days: typed("stale_after_days"),
+    ignore_fields: listOf(given.ignore_fields),
+    stale_after_days: String(stale_after_days ?? USUAL_STALE_DAYS),
     similarity_threshold: typed("similarity_threshold"),
-    max_llm_calls: isEstimate ? String(DEFAULTS.max_llm_calls) : typed("max_llm_calls"),
-    max_cost_usd: typed("max_cost_usd"),
+    max_llm_calls: String(given.max_llm_calls || ""),
+    max_cost_usd: String(given.max_cost_usd || ""),
     max_changes: typed("max_changes"),
     purge_after_days: typed("purge_after_days"),
   };
 }
 
-export const mayErase = ({ keep_history, erasesHistory }: Draft): boolean => !keep_history || erasesHistory;
+export const asksClaude = ({ tier, mergesNodes }: Draft): boolean => tier === 2 || mergesNodes;
 
-/** An option that 0.1.0 lacks is left out unless it is used, so that any worker can take the run. */
+export const comparesSameNodesOnly = ({ scope, isDeep }: Draft): boolean => scope === "same_nodes" && !isDeep;
+
+export const numberIn = (typed: string): number | undefined => (typed === "" ? undefined : Number(typed));
+
+/** Holds only what the person chose. The service fills in the rest, since some defaults depend on the store. */
 export function optionsOf(draft: Draft): Options {
-  const read = (name: NumberName): number | null => (draft[name] === "" ? null : Number(draft[name]));
   const listed = (list: NameList): string[] | undefined => (namesIn(list).length > 0 ? namesIn(list) : undefined);
-  const { given, dry_run, tier, keep_history, scope } = draft;
+  const { given, dry_run, tier, scope } = draft;
+  const takesAllPairs = draft.takesAllPairs && comparesSameNodesOnly(draft);
   return {
     ...given,
     dry_run,
     tier,
-    keep_history,
-    stale_after_days: mayErase(draft) ? read("stale_after_days") : null,
-    max_changes: read("max_changes"),
-    purge_after_days: read("purge_after_days"),
+    keep_history: { default: undefined, keep: true, merge: false }[draft.history],
+    stale_after_days: { default: undefined, keep: null, erase: numberIn(draft.stale_after_days) }[draft.endedFacts],
+    purge_after_days: numberIn(draft.purge_after_days),
+    max_changes: dry_run ? undefined : numberIn(draft.max_changes),
     match_also: draft.matchesAll ? "all" : listed(draft.match_also),
     ignore_fields: listed(draft.ignore_fields),
     fold_text: draft.fold_text || undefined,
     rescan: (tier === 2 && draft.rescan) || undefined,
     ...(tier === 2 && {
       keep: draft.keepsFullest ? "fullest" : undefined,
-      scope,
-      similarity_threshold: read("similarity_threshold"),
-      max_llm_calls: draft.isEstimate ? 0 : (read("max_llm_calls") ?? 0),
-      max_cost_usd: read("max_cost_usd") ?? undefined,
+      scope: scope === "project" ? undefined : scope,
+      similarity_threshold: takesAllPairs ? null : numberIn(draft.similarity_threshold),
+    }),
+    ...(asksClaude(draft) && {
+      max_llm_calls: draft.isEstimate ? 0 : numberIn(draft.max_llm_calls),
+      max_cost_usd: numberIn(draft.max_cost_usd),
     }),
     ...(draft.isDeep && DEEP),
   };

@@ -2,7 +2,7 @@ import type { Run } from "@compactor/client";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { api, useMayWrite } from "../api/session.ts";
-import { DEFAULTS, draftOf, type Options, optionsOf } from "../options/draft.ts";
+import { draftOf, type Options, optionsOf } from "../options/draft.ts";
 import { OptionFields } from "../options/option-fields.tsx";
 import { go, linkTo } from "../routes.ts";
 import { Dialog, DialogButton } from "../ui/dialog.tsx";
@@ -22,7 +22,7 @@ export function DryRunButton(props: DryRunProps & { class?: string; children: Co
 }
 
 function DryRunDialog({ project, options, onClose }: DryRunProps & { onClose(): void }): JSX.Element {
-  const [draft, setDraft] = useState(draftOf({ ...(options ?? DEFAULTS), dry_run: true }));
+  const [draft, setDraft] = useState(draftOf({ ...options, dry_run: true }));
 
   async function start(): Promise<void> {
     const { id } = await api().start({ ...optionsOf(draft), project });

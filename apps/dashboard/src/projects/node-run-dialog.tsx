@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/session.ts";
+import { ClaudeLimits } from "../options/claude-limits.tsx";
 import { draftOf, type Options, optionsOf } from "../options/draft.ts";
 import { go, linkTo } from "../routes.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { CheckField, TextField } from "../ui/fields.tsx";
 import { NameListField } from "../ui/name-list-field.tsx";
 
 interface NodeRunProps {
@@ -30,24 +30,7 @@ export function NodeRunDialog({ project, options, onClose }: NodeRunProps): JSX.
         A dry run that looks for one thing under several names, such as IBM and I.B.M. You read its plan, and choose
         what to apply.
       </p>
-      <CheckField
-        label="Estimate only"
-        hint={
-          draft.isEstimate ? "Claude is asked nothing." : "Without this, names and facts are sent to Claude and billed."
-        }
-        value={draft.isEstimate}
-        onValue={(isEstimate) => setDraft({ ...draft, isEstimate })}
-      />
-      <TextField
-        label="Most requests to Claude"
-        name="max_llm_calls"
-        type="number"
-        min={0}
-        required
-        disabled={draft.isEstimate}
-        value={draft.max_llm_calls}
-        onValue={(max_llm_calls) => setDraft({ ...draft, max_llm_calls })}
-      />
+      <ClaudeLimits draft={draft} onChange={setDraft} />
       <NameListField
         label="Fields that name no owner"
         name="ignore_fields"

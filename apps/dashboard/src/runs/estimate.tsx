@@ -1,6 +1,6 @@
 import type { Run } from "@compactor/client";
 import type { JSX } from "preact";
-import { DEFAULTS } from "../options/draft.ts";
+import { USUAL_REQUEST_LIMIT } from "../options/draft.ts";
 import { DryRunButton } from "../projects/dry-run-dialog.tsx";
 import { count, dollars, number } from "../ui/format.ts";
 
@@ -16,7 +16,7 @@ export function Estimate({ run: { kind, input, details } }: { run: Run }): JSX.E
   const { project, ...options } = input;
   const { estimate, candidate_pairs, set_aside, similarity_histogram: bins = [] } = details;
   if (!estimate || (kind !== "compact" && kind !== "nodes")) return null;
-  const max_llm_calls = Math.max(DEFAULTS.max_llm_calls, estimate.requests);
+  const max_llm_calls = Math.max(USUAL_REQUEST_LIMIT, estimate.requests);
   return (
     <section class="card estimate">
       <div>

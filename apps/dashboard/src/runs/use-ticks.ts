@@ -1,6 +1,7 @@
 import type { Change } from "@compactor/client";
 import { useRef, useState } from "preact/hooks";
 import { api } from "../api/session.ts";
+import { useError } from "../api/use-action.ts";
 import { reloadAll } from "../api/use-load.ts";
 
 const AT_ONCE = 1000;
@@ -19,7 +20,7 @@ export interface Ticks {
 export function useTicks(plan: string): Ticks {
   const [wanted, setWanted] = useState(new Map<string, boolean>());
   const [unsaved, setUnsaved] = useState(0);
-  const [error, setError] = useState<Error>();
+  const [error, setError] = useError();
   const last = useRef(Promise.resolve());
 
   /** One at a time, so that the last click on a box is the one that holds. */

@@ -1,11 +1,13 @@
 import type { Schedule } from "@compactor/client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { fieldFaultOf, problemOf } from "../api/errors.ts";
 import { api, useMayWrite, useSession } from "../api/session.ts";
+import { useError } from "../api/use-action.ts";
 import { useLoad } from "../api/use-load.ts";
-import { DEFAULTS, draftOf, optionsOf } from "../options/draft.ts";
+import { asksClaude, draftOf, optionsOf } from "../options/draft.ts";
 import { OptionFields } from "../options/option-fields.tsx";
+import { TotalLimitFields, totalLimitsOf, typedLimitsOf } from "../options/total-limits.tsx";
 import { useProjectNames } from "../projects/names.ts";
 import { go, linkTo } from "../routes.ts";
 import { CheckField, ChoiceField, TextField } from "../ui/fields.tsx";
@@ -14,18 +16,18 @@ import { listOf, NameListField, namesIn } from "../ui/name-list-field.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { LastFiring } from "./last-firing.tsx";
+import { saverOf } from "./save.ts";
 import { type FilledSchedule, SaveDialog } from "./save-dialog.tsx";
 import { EmptyProjects, NextFirings } from "./schedule-health.tsx";
-import { cronInWords } from "./wording.ts";
+import { cronHint } from "./wording.ts";
 
 const blank: FilledSchedule = {
   cron: "30 3 * * *",
   time_zone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
   projects: [],
-  input: DEFAULTS,
+  input: {},
   merge_nodes: false,
   skip_unchanged: true,
-  max_total_llm_calls: 10_000,
 };
 
 const REACHES = [
@@ -69,13 +71,12 @@ function ScheduleForm({ stored, onReload }: { stored: Schedule | null; onReload(
   const [zone, setZone] = useState(given.time_zone);
   const [isForAll, setForAll] = useState(given.projects === "all");
   const [list, setList] = useState(listOf(given.projects === "all" ? [] : given.projects));
-  const [draft, setDraft] = useState(draftOf(given.input));
-  const [mergesNodes, setMergesNodes] = useState(given.merge_nodes ?? false);
-  const [budget, setBudget] = useState(String(given.max_total_llm_calls));
-  const [costLimit, setCostLimit] = useState(String(given.max_total_cost_usd ?? ""));
+  const [draft, setDraft] = useState(draftOf(given.input, given.merge_nodes));
+  const [limits, setLimits] = useState(typedLimitsOf(given));
   const [skips, setSkips] = useState(given.skip_unchanged === true);
   const [isAsking, setAsking] = useState(false);
-  const [refusal, setRefusal] = useState<Error>();
+  const [refusal, setRefusal] = useError();
+  const store = useMemo(() => saverOf(stored), []);
   const known = useProjectNames();
   const mayWrite = useMayWrite();
   const isKeyForAll = useSession().caller?.projects === null;
@@ -85,16 +86,15 @@ function ScheduleForm({ stored, onReload }: { stored: Schedule | null; onReload(
     time_zone: zone.trim(),
     projects: isForAll ? "all" : namesIn(list, known),
     input: optionsOf(draft),
-    merge_nodes: mergesNodes,
+    merge_nodes: draft.mergesNodes,
     skip_unchanged: skips,
-    max_total_llm_calls: budget === "" ? given.max_total_llm_calls : Number(budget),
-    max_total_cost_usd: costLimit === "" ? undefined : Number(costLimit),
+    ...totalLimitsOf(asksClaude(draft) ? limits : typedLimitsOf(given)),
   };
 
   /** What can only be put right in the form is shown there, once the dialog has closed. */
   async function save(): Promise<void> {
     try {
-      await api().putSchedule(name.trim(), schedule, { replaces: stored?.revision ?? null });
+      await store(name.trim(), schedule);
       go(linkTo.schedules());
     } catch (error) {
       if (!fieldFaultOf(error) && problemOf(error)?.code !== "schedule_changed") throw error;
@@ -139,16 +139,7 @@ function ScheduleForm({ stored, onReload }: { stored: Schedule | null; onReload(
             />
           )}
           <div class="field-grid">
-            <TextField
-              label="When (cron)"
-              name="cron"
-              hint={
-                cronInWords(cron) ?? "Five fields, as in 30 3 * * *; or @every 6h. Once saved, it shows its next times."
-              }
-              required
-              value={cron}
-              onValue={setCron}
-            />
+            <TextField label="When (cron)" name="cron" hint={cronHint(cron)} required value={cron} onValue={setCron} />
             <TextField
               label="Time zone"
               name="time_zone"
@@ -183,37 +174,9 @@ function ScheduleForm({ stored, onReload }: { stored: Schedule | null; onReload(
             value={skips}
             onValue={setSkips}
           />
-          <OptionFields draft={draft} onChange={setDraft} />
-          <CheckField
-            label="Merge nodes first"
-            hint="One thing under several names. Names and facts are sent to Claude and billed."
-            value={mergesNodes}
-            onValue={setMergesNodes}
-          />
-          {(draft.tier === 2 || mergesNodes) && (
-            <div class="field-grid">
-              <TextField
-                label="Most requests to Claude in one firing"
-                name="max_total_llm_calls"
-                hint="Shared by all of its projects."
-                type="number"
-                min={0}
-                required
-                value={budget}
-                onValue={setBudget}
-              />
-              <TextField
-                label="Most dollars for Claude in one firing"
-                name="max_total_cost_usd"
-                hint="Empty: no limit."
-                type="number"
-                min={0}
-                step="any"
-                value={costLimit}
-                onValue={setCostLimit}
-              />
-            </div>
-          )}
+          <OptionFields draft={draft} offersNodes onChange={setDraft}>
+            <TotalLimitFields value={limits} onValue={setLimits} />
+          </OptionFields>
         </fieldset>
       </Form>
       {isAsking && <SaveDialog name={name.trim()} schedule={schedule} onSave={save} onClose={() => setAsking(false)} />}

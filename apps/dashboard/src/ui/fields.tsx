@@ -75,9 +75,10 @@ export function TextField({ label, hint, onValue, suggestions, ...attributes }: 
   );
 }
 
-type SelectProps = Labelled<string> & { options: [value: string, label: string][]; disabled?: boolean };
+type SelectProps<Value> = Labelled<Value> & { options: [value: Value, label: string][]; disabled?: boolean };
 
-export function SelectField({ label, hint, value, onValue, options, disabled }: SelectProps): JSX.Element {
+export function SelectField<Value extends string>(props: SelectProps<Value>): JSX.Element {
+  const { label, hint, value, onValue, options, disabled } = props;
   return (
     <Field label={label} hint={hint}>
       {(control) => (
@@ -85,7 +86,7 @@ export function SelectField({ label, hint, value, onValue, options, disabled }: 
           {...control}
           value={value}
           disabled={disabled}
-          onChange={({ currentTarget }) => onValue(currentTarget.value)}
+          onChange={({ currentTarget }) => onValue(currentTarget.value as Value)}
         >
           {options.map(([option, text]) => (
             <option key={option} value={option}>
