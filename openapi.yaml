@@ -1084,9 +1084,10 @@ paths:
   /projects:
     get:
       operationId: listProjects
-      summary: List the projects that have edges, by name
+      summary: List the projects by name
       tags:
         - Projects
+      description: A project is listed while it has edges, or a run still holds a copy of one of its facts.
       parameters:
         - schema:
             type: string
@@ -4555,6 +4556,9 @@ components:
             format: int64
             type: integer
           description: For each field that need not agree, the planned merges in which it differs.
+        left_live_edges:
+          type: boolean
+          description: After a run that erased edges, whether the project still had a live one.
         estimate:
           $ref: "#/components/schemas/Estimate"
         similarity_histogram:
@@ -4674,6 +4678,10 @@ components:
         keep_apart:
           type: boolean
           description: "Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`."
+        force:
+          type: boolean
+          description: "With `edge_ids`, restore those edges even if their survivor, source or project has since been changed or
+            removed. Default: false."
         subject:
           $ref: "#/components/schemas/Subject"
       title: RunInput
@@ -5136,6 +5144,10 @@ components:
         keep_apart:
           type: boolean
           description: "Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`."
+        force:
+          type: boolean
+          description: "With `edge_ids`, restore those edges even if their survivor, source or project has since been changed or
+            removed. Default: false."
       title: UndoInput
       additionalProperties: false
     Waiting:

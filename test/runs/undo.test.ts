@@ -57,7 +57,7 @@ test.concurrent("takes back what a survivor inherited, and none of the user's la
   const run = await compact({ project });
   const theirs = { t_valid: "2015-01-01T00:00:00Z", embedding: [0, 1], fact: "Edited." };
   await edit(project, "b", { ...theirs, provenance: ["own", "old", "later"] });
-  await undo(run);
+  await undo(run, { edge_ids: ["a"], force: true });
   expect((await dumpEdges(sql, project)).b).toMatchObject({ ...theirs, provenance: ["own", "later"] });
 });
 

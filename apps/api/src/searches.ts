@@ -1,15 +1,12 @@
 import { Text } from "@compactor/contract";
-import { type Paging, type Search, type Slice, sliceOf } from "@compactor/ledger";
-import type { EdgeStore } from "@compactor/store";
+import type { Search } from "@compactor/ledger";
 import type { FastifyReply } from "fastify";
 import pLimit from "p-limit";
 import Type from "typebox";
-import type { Projects } from "./access/keys.ts";
 import { Refusal } from "./http/problems.ts";
 
 const SEARCHES_AT_ONCE = 2;
 const SEARCH_MS = 30_000;
-const NAMES_AT_ONCE = 10_000;
 
 export const searchText = (description: string) => Type.Optional(Text({ maxLength: 1000, description }));
 
@@ -38,23 +35,4 @@ export class Searches {
       reply.raw.off("close", end);
     }
   }
-}
-
-/** The projects whose name holds each of the words, in any case. */
-export async function findProjects(
-  store: EdgeStore,
-  among: Projects,
-  { words, signal }: Search,
-  paging: Paging,
-): Promise<Slice<string>> {
-  const wanted = words.map((word) => word.toUpperCase());
-  const found: string[] = [];
-  for (let after = paging.after; found.length <= paging.limit; ) {
-    signal.throwIfAborted();
-    const { items, next } = await store.listProjects(among, { after, limit: NAMES_AT_ONCE }, true);
-    found.push(...items.filter((name) => wanted.every((word) => name.toUpperCase().includes(word))));
-    if (next === null) break;
-    after = next;
-  }
-  return sliceOf(found, paging, (name) => name);
 }

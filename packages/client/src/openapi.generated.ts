@@ -213,7 +213,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the projects that have edges, by name */
+        /**
+         * List the projects by name
+         * @description A project is listed while it has edges, or a run still holds a copy of one of its facts.
+         */
         get: operations["listProjects"];
         put?: never;
         post?: never;
@@ -1734,6 +1737,8 @@ export interface components {
             differing_fields: {
                 [key: string]: number;
             };
+            /** @description After a run that erased edges, whether the project still had a live one. */
+            left_live_edges?: boolean;
             estimate?: components["schemas"]["Estimate"];
             similarity_histogram?: components["schemas"]["SimilarityBin"][];
         };
@@ -1782,6 +1787,8 @@ export interface components {
             edge_ids?: string[];
             /** @description Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`. */
             keep_apart?: boolean;
+            /** @description With `edge_ids`, restore those edges even if their survivor, source or project has since been changed or removed. Default: false. */
+            force?: boolean;
             subject?: components["schemas"]["Subject"];
         };
         /**
@@ -2017,6 +2024,8 @@ export interface components {
             edge_ids?: string[];
             /** @description Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`. */
             keep_apart?: boolean;
+            /** @description With `edge_ids`, restore those edges even if their survivor, source or project has since been changed or removed. Default: false. */
+            force?: boolean;
         };
         /**
          * Waiting

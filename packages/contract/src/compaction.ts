@@ -153,6 +153,12 @@ export const UndoInput = Type.Object(
         description: "Record the pairs as `distinct`, so that they do not merge again. Default: true with `edge_ids`.",
       }),
     ),
+    force: Type.Optional(
+      Type.Boolean({
+        description:
+          "With `edge_ids`, restore those edges even if their survivor, source or project has since been changed or removed. Default: false.",
+      }),
+    ),
   },
   { title: "UndoInput", additionalProperties: false, examples: [{ edge_ids: ["edge-17"] }] },
 );

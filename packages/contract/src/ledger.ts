@@ -19,6 +19,8 @@ export type SkipReason =
   | "survivor_deleted"
   | "survivor_changed"
   | "survivor_ended"
+  | "source_removed"
+  | "project_emptied"
   | "would_shorten"
   | "match_also_differs"
   | "no_longer_stale"

@@ -81,6 +81,9 @@ export const RunDetails = Type.Object(
     cost_usd: OrNull(Dollars("Of the reported tokens. Null if the model's price is not known.")),
     kept_by_field: ByField("For each other field, the edges that it kept from merging."),
     differing_fields: ByField("For each field that need not agree, the planned merges in which it differs."),
+    left_live_edges: Type.Optional(
+      Type.Boolean({ description: "After a run that erased edges, whether the project still had a live one." }),
+    ),
     estimate: Type.Optional(Estimate),
     similarity_histogram: Type.Optional(Type.Array(SimilarityBin)),
   },

@@ -40,19 +40,22 @@ export function isAsMergeLeftIt(merge: AppliedChange, edge: LockedEdge | undefin
   return merge.removed ? edge === undefined : edge?.deleted_at === merge.applied_at;
 }
 
-export function recheckUndo(
-  changes: AppliedChange[],
-  chains: SurvivorChains,
-  policy: Policy,
-  lastTry: boolean,
-): BatchToUndo {
+export interface UndoTerms {
+  policy: Policy;
+  /** Whether a change that meets a lock is skipped now, rather than tried again. */
+  lastTry: boolean;
+  /** The caller wants these edges back, whatever has become of their survivors and sources. */
+  force: boolean;
+  /** The changes whose edge was drawn from sources, such as episodes, that have all been removed since. */
+  sourceless: Set<AppliedChange>;
+}
+
+export function recheckUndo(changes: AppliedChange[], chains: SurvivorChains, terms: UndoTerms): BatchToUndo {
   const batch: BatchToUndo = { cleared: [], skips: [], waiting: 0 };
   for (const change of changes) {
-    const reason = change.ending
-      ? whyNotReopen(change, chains)
-      : (whyNotRestore(change, chains) ?? whySurvivorForbids(change, chains, policy));
+    const reason = change.ending ? whyNotReopen(change, chains) : whyNotRestore(change, chains, terms);
     if (!reason) batch.cleared.push(change);
-    else if (reason === "busy" && !lastTry) batch.waiting++;
+    else if (reason === "busy" && !terms.lastTry) batch.waiting++;
     else batch.skips.push({ seq: change.seq, reason });
   }
   return batch;
@@ -69,7 +72,21 @@ function whyNotReopen(
   return edge.t_invalid === ending?.is || edge.t_invalid === t_invalid ? null : "edge_changed";
 }
 
-function whyNotRestore(change: AppliedChange, { edges, busy, onward }: SurvivorChains): SkipReason | null {
+function whyNotRestore(change: AppliedChange, chains: SurvivorChains, terms: UndoTerms): SkipReason | null {
+  const obstacle = whyEdgeCannotReturn(change, chains);
+  if (obstacle) return obstacle;
+  const merges = mergesFrom(change, chains);
+  if (merges.some(({ survivor_id }) => chains.busy.has(String(survivor_id)))) return "busy";
+  if (terms.force) return null;
+  for (const merge of merges) {
+    const reason = whySurvivorForbids(merge, chains, terms.policy);
+    if (reason) return reason;
+  }
+  return terms.sourceless.has(change) ? "source_removed" : null;
+}
+
+/** Restoring the edge would overwrite what its owner has written, so not even `force` lifts these. */
+function whyEdgeCannotReturn(change: AppliedChange, { edges, busy, onward }: SurvivorChains): SkipReason | null {
   if (busy.has(change.edge_id)) return "busy";
   const edge = onward.get(change.edge_id)?.removed ? undefined : edges.get(change.edge_id);
   if (change.removed) return edge ? "id_taken" : null;
@@ -77,24 +94,29 @@ function whyNotRestore(change: AppliedChange, { edges, busy, onward }: SurvivorC
   return edge.deleted_at === null || isAsMergeLeftIt(change, edge) ? null : "edge_changed";
 }
 
-/** Bringing a copy back would revive a fact that its owner has since ended or deleted. */
+/** The merge itself, then the one that dropped its survivor, and so on. An erasure has none. */
+function mergesFrom(change: AppliedChange, { onward }: SurvivorChains): AppliedChange[] {
+  const merges = new Set<AppliedChange>();
+  let merge: AppliedChange | undefined = change;
+  while (merge && merge.survivor_id !== null && !merges.has(merge)) {
+    merges.add(merge);
+    merge = onward.get(merge.survivor_id);
+  }
+  return [...merges];
+}
+
+/** Bringing a copy back would revive a fact that its owner has since ended, deleted or corrected. */
 function whySurvivorForbids(
-  change: AppliedChange,
-  { edges, busy, onward }: SurvivorChains,
+  merge: AppliedChange,
+  { edges, onward }: SurvivorChains,
   { fields }: Policy,
 ): SkipReason | null {
-  const seen = new Set<AppliedChange>();
-  for (let merge: AppliedChange | undefined = change; merge && merge.survivor_id !== null && !seen.has(merge); ) {
-    seen.add(merge);
-    if (busy.has(merge.survivor_id)) return "busy";
-    const survivor = edges.get(merge.survivor_id);
-    if (!survivor) return "survivor_missing";
-    if (endsBefore(survivor.t_invalid, merge.survivor_t_invalid)) return "survivor_ended";
-    if (merge.survivor_retired === false && fields.isRetired(survivor.traits)) return "survivor_ended";
-    merge = onward.get(survivor.id);
-    if (!merge && survivor.deleted_at !== null) return "survivor_deleted";
-  }
-  return null;
+  const survivor = edges.get(String(merge.survivor_id));
+  if (!survivor) return "survivor_missing";
+  if (endsBefore(survivor.t_invalid, merge.survivor_t_invalid)) return "survivor_ended";
+  if (merge.survivor_retired === false && fields.isRetired(survivor.traits)) return "survivor_ended";
+  if (survivor.deleted_at !== null && !onward.has(survivor.id)) return "survivor_deleted";
+  return survivor.hash === merge.survivor_hash ? null : "survivor_changed";
 }
 
 /**

@@ -89,8 +89,9 @@ export function startUndo(
   options: UndoInput,
   requester: Requester,
 ): Promise<ObservedRun> {
-  const { edge_ids, keep_apart = edge_ids !== undefined } = options;
-  const input = { ...parent.input, exclude_edge_ids: undefined, edge_ids, keep_apart };
+  const { edge_ids, keep_apart = edge_ids !== undefined, force } = options;
+  if (force && !edge_ids) throw new InvalidInput("force", "needs edge_ids, which name the edges to restore");
+  const input = { ...parent.input, exclude_edge_ids: undefined, edge_ids, keep_apart, ...(force && { force }) };
   return start(context, { kind: "undo", input, parent_id: parent.id }, requester, async (tx) => {
     if (parent.kind === "forget") throw new Failure("not_undoable", "What was forgotten cannot be brought back.");
     if (parent.kind === "undo") throw new Failure("not_undoable", "An undo cannot be undone. Start a new compaction.");

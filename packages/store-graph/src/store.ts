@@ -10,7 +10,7 @@ import { countAll, countEdges, findEdge, listEdges, listProjects } from "./brows
 import type { Driver } from "./drivers/driver.ts";
 import { isFault } from "./drivers/faults.ts";
 import { openDriver } from "./drivers/open.ts";
-import { type Group, locate } from "./group.ts";
+import { type Group, hasAny, locate } from "./group.ts";
 import { keepingAlive } from "./ledger.ts";
 import { readMarks } from "./marks.ts";
 import { entitiesOf } from "./nodes/index.ts";
@@ -107,6 +107,7 @@ function edgesOf(site: () => Promise<Site>, run: Run): RunEdges {
     sameNodesOnly: true,
     // A batch locks nothing while it reads.
     heldShare: 1 / 3,
+    hasLiveEdges: async () => hasAny((await site()).group),
     readEdges: (tx, ids) => within(tx, (group) => readEdges(group, ids)),
     readMergeable: (tx, ids) => within(tx, async (group) => mergeable(tx, await readEdges(group, ids))),
     readCopiesOf: (tx, ids) => within(tx, async (group) => mergeable(tx, await readCopiesOf(group, ids))),

@@ -11,7 +11,7 @@ import { planErasures } from "./plan/erasures.ts";
 import { readLookalikes } from "./plan/lookalikes.ts";
 import { findEdge, listEdges, searchEdges } from "./read/edges.ts";
 import { readMarks } from "./read/marks.ts";
-import { countEdges, countEdgesIfFew, listProjectNames } from "./read/projects.ts";
+import { countEdges, countEdgesIfFew, hasLiveEdges, listProjectNames } from "./read/projects.ts";
 import { scopeOf } from "./scope.ts";
 import type { TableDescription } from "./table/description.ts";
 import { type EdgeTable, openEdgeTable } from "./table/edge-table.ts";
@@ -62,6 +62,7 @@ function edgesOf(table: EdgeTable, run: Run, { write, readLong }: Ledger): RunEd
   const stages: ChangeStage[] = table.mapped.deleted_at ? ["stale", "purge"] : ["stale", "purge", "exact", "semantic"];
   return {
     irreversible: table.deleteHazards.length > 0 ? { stages, because: inWords(table.deleteHazards) } : undefined,
+    hasLiveEdges: () => readLong((tx) => hasLiveEdges(tx, table, run.project)),
     readEdges: (tx, ids) => readEdges(tx, scope.table, run.project, ids),
     readMergeable: (tx, ids) => readMergeable(tx, scope, ids),
     readCopiesOf: (tx, ids) => readCopiesOf(tx, scope, ids),

@@ -75,6 +75,7 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   sameNodesOnly?: boolean;
   /** About what share of a batch's time other writers must wait, if not all of it. */
   heldShare?: number;
+  hasLiveEdges(): Promise<boolean>;
   /** Live or not, newest first. */
   readEdges(tx: Tx, ids: string[]): Promise<Edge[]>;
   /** Those of the ids that are mergeable edges, newest first. */

@@ -33,6 +33,11 @@ export interface UndoReader {
   readRemoved(merges: AppliedChange[]): Promise<LockedEdge[]>;
   /** Those of the merges whose survivor still has the vector that they gave it. */
   findVectorsAsGiven(merges: AppliedChange[], onward: SurvivorChains["onward"]): Promise<AppliedChange[]>;
+  /**
+   * Those of the changes whose edge had sources, and has lost them all since. Only a store that holds the sources
+   * themselves, as Graphiti holds episodes, can tell.
+   */
+  findSourceless?(changes: AppliedChange[]): Promise<AppliedChange[]>;
 }
 
 /** `updates` are for the survivors; one that has left the store by a merge in `onward` is changed in the ledger. */
@@ -52,7 +57,9 @@ export async function checkUndo(
 ): Promise<CheckedUndo> {
   const changes = await readChangesToUndo(tx, run, range);
   const chains = await lockSurvivorChains(tx, run, reader, changes);
-  const batch = recheckUndo(changes, chains, run.policy, lastTry);
+  const sourceless = new Set(await reader.findSourceless?.(changes.filter(({ ending }) => !ending)));
+  const force = run.input.force ?? false;
+  const batch = recheckUndo(changes, chains, { policy: run.policy, lastTry, force, sourceless });
   return { ...batch, onward: chains.onward, ...(await takeBackInherited(tx, run, reader, batch.cleared, chains)) };
 }
 

@@ -154,6 +154,48 @@ export function describeStore({
       expect(await fates(await store.service.undo(run))).toEqual({ "later-1": "survivor_ended" });
     });
 
+    test.concurrent("restores only by force a copy whose survivor was corrected or erased", async ({
+      expect,
+      skip,
+    }) => {
+      const edges = [...copies("vegan"), ...copies("erased"), { id: "erased-3", fact: "erased" }];
+      const { project, id, fates } = await given({ edges }, skip);
+      const before = await store.liveFacts(project);
+      const run = await store.service.compact({ project });
+      await store.edit(project, id("vegan-2"), { fact: "no longer vegan" });
+      await store.erase(project, id("erased-3"));
+      const corrected = await store.liveFacts(project);
+      expect(await fates(await store.service.undo(run))).toEqual({
+        "vegan-1": "survivor_changed",
+        "erased-1": "survivor_missing",
+        "erased-2": "survivor_missing",
+      });
+      expect(await store.liveFacts(project)).toEqual(corrected);
+
+      const edge_ids = [id("vegan-1"), id("erased-1")];
+      await store.service.undo(run, { edge_ids, force: true });
+      const restored = Object.fromEntries(edge_ids.map((edge) => [edge, before[edge]]));
+      expect(await store.liveFacts(project)).toEqual({ ...corrected, ...restored });
+    });
+
+    test.concurrent("restores an erased edge only by force once the owner has emptied the project", async ({
+      expect,
+      skip,
+    }) => {
+      const edges = [
+        { id: "old", fact: "ended", t_invalid: -40 },
+        { id: "new", fact: "current" },
+      ];
+      const { project, id, fates } = await given({ edges }, skip);
+      const run = await store.service.compact({ project });
+      await store.erase(project, id("new"));
+      expect(await fates(await store.service.undo(run))).toEqual({ old: "project_emptied" });
+      expect(await store.liveFacts(project)).toEqual({});
+      expect(await fates(await store.service.undo(run, { edge_ids: [id("old")], force: true }))).toEqual({
+        old: "undone",
+      });
+    });
+
     test.concurrent("counts the copies that would fold, in any script, and keeps them from a decided wording", async ({
       expect,
       skip,

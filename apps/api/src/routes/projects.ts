@@ -7,8 +7,9 @@ import { EdgeCounter } from "../edge-counter.ts";
 import { pageOf, paging } from "../http/lists.ts";
 import { notFound } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
+import { listProjects } from "../project-list.ts";
 import { presentRun } from "../run-watcher.ts";
-import { findProjects, searchText } from "../searches.ts";
+import { searchText } from "../searches.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";
@@ -39,20 +40,20 @@ export function projectRoutes(api: Api, services: Services): void {
       config: { access: { needs: "read", to: projectsOfList } },
       schema: {
         operationId: "listProjects",
-        summary: "List the projects that have edges, by name",
+        summary: "List the projects by name",
+        description: "A project is listed while it has edges, or a run still holds a copy of one of its facts.",
         querystring: Strict({ q: searchText("Text that the name must hold, in any case."), ...paging }),
         response: { 200: answer("A page of projects.", PageOf(ListedProject, "ProjectPage")) },
         problems: ["search_timed_out", "temporal_unavailable"],
       },
     },
     async (request, reply) => {
-      const store = await services.store();
       const among = listedProjects(request);
       const { q } = request.query;
       const page = await pageOf(request, (paging) =>
         q
-          ? services.searches.run(reply, [q], (search) => findProjects(store, among, search, paging))
-          : store.listProjects(among, paging),
+          ? services.searches.run(reply, [q], (search) => listProjects(services, among, paging, search))
+          : listProjects(services, among, paging),
       );
       return { ...page, items: await describe(page.items) };
     },

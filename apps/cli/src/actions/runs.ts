@@ -1,5 +1,5 @@
 import type { CompactorClient, Run } from "@compactor/client";
-import { nodeRunInputOf } from "@compactor/contract";
+import { InvalidInput, nodeRunInputOf } from "@compactor/contract";
 import type { OutputFlags } from "../commands/flags.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit.ts";
@@ -56,10 +56,11 @@ export function apply(id: string, flags: RunFlags & { exclude?: string[] }, cont
 
 export function undo(
   id: string,
-  flags: RunFlags & { edge?: string[]; keepApart?: boolean },
+  flags: RunFlags & { edge?: string[]; keepApart?: boolean; force?: boolean },
   context: Context,
 ): Promise<void> {
-  const input = { edge_ids: flags.edge, keep_apart: flags.keepApart };
+  if (flags.force && !flags.edge) throw new InvalidInput("--force", "needs --edge, which names the edge to bring back");
+  const input = { edge_ids: flags.edge, keep_apart: flags.keepApart, force: flags.force };
   return carryOut(flags, context, (client) => client.startUndo(id, input));
 }
 

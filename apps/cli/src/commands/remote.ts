@@ -87,6 +87,7 @@ export function addRemoteCommands(program: Command, context: Context): void {
     .option("--edge <edge-id>", "bring back only this edge, or node; may be repeated", repeatable)
     .option("--keep-apart", "never merge these pairs again (default with --edge)")
     .option("--no-keep-apart", "let a later run merge them again")
+    .option("--force", "with --edge: bring it back although its survivor, source or project has changed or gone")
     .option(...NO_WAIT)
     .addHelpText("after", "\nCtrl-C cancels the undo. What it has brought back by then stays.")
     .action(async (id, flags) => (await runs()).undo(id, flags, context));

@@ -69,6 +69,8 @@ const SKIP_REASONS: Record<string, string> = {
   survivor_deleted: "The kept edge had been deleted.",
   survivor_changed: "The kept edge had changed in the meantime.",
   survivor_ended: "The kept edge had been ended in the meantime.",
+  source_removed: "Every episode that stated it had been removed in the meantime.",
+  project_emptied: "All of the project's edges had been deleted in the meantime.",
   would_shorten: "Merging would have shortened the time for which the fact holds.",
   match_also_differs: "The two differ in a field that must agree.",
   no_longer_stale: "The edge's end had changed, so it was no longer stale.",

@@ -45,9 +45,12 @@ interface UndoDialogProps {
 function UndoDialog({ run, tally, change, onClose }: UndoDialogProps): JSX.Element {
   const hasMerges = tally.exact + tally.semantic + tally.node > 0;
   const [keepApart, setKeepApart] = useState(hasMerges && change !== undefined);
+  const [force, setForce] = useState(false);
+  const canForce = change !== undefined && change.node === undefined && change.stage !== "end";
 
   async function undo(): Promise<void> {
-    const { id } = await api().startUndo(run.id, { edge_ids: change && [change.edge_id], keep_apart: keepApart });
+    const edge_ids = change && [change.edge_id];
+    const { id } = await api().startUndo(run.id, { edge_ids, keep_apart: keepApart, force });
     go(linkTo.run(id));
   }
 
@@ -79,6 +82,14 @@ function UndoDialog({ run, tally, change, onClose }: UndoDialogProps): JSX.Eleme
           hint="Otherwise the next run may merge them again."
           value={keepApart}
           onValue={setKeepApart}
+        />
+      )}
+      {canForce && (
+        <CheckField
+          label="Restore it whatever has changed since"
+          hint="Otherwise it stays away if the fact has since been corrected, ended or deleted."
+          value={force}
+          onValue={setForce}
         />
       )}
       {tally.end > 0 && <p class="muted">Taking back an end also withdraws the decision behind it.</p>}

@@ -14,6 +14,7 @@ import { countOf, stageCountsOf } from "@compactor/runs";
 import { Failure } from "@compactor/runtime";
 import type { RunEdges } from "@compactor/store";
 import { type BatchPorts, settlePlan } from "./batches.ts";
+import { noteWhetherEdgesAreLeft } from "./emptied-project.ts";
 import { noteFoldedCopies } from "./folded.ts";
 import type { Ports } from "./ports.ts";
 
@@ -32,7 +33,7 @@ export async function persistChanges(
   if (dryRun || tally.length === 0) return stageCountsOf(tally, "skipped");
   requireWithinMaxChanges(run, tally);
 
-  return settlePlan(ports, run, tally, {
+  const skipped = await settlePlan(ports, run, tally, {
     backward: false,
     // What a survivor inherits depends on the order of its merges.
     mayReorder: (stage) => stage === "stale" || stage === "purge",
@@ -49,6 +50,8 @@ export async function persistChanges(
         await reportToAncestors(tx, run.number, run.ancestors, ["skipped"], range);
       }),
   });
+  await noteWhetherEdgesAreLeft(ports, run, tally);
+  return skipped;
 }
 
 /** Skips what the caller excluded, and the deletes that undo could not take back. A dry run shows these too. */

@@ -113,6 +113,11 @@ export function skipCascading(tx: Tx, run: number, stages: ChangeStage[]): Promi
   return skipWhere(tx, sql`run = ${run} and state = 'planned' and stage = any(${textArray(stages)})`, "would_cascade");
 }
 
+/** In an undo, skips the changes that erased an edge. Those that merged one depend on their survivor. */
+export function skipErasures(tx: Tx, run: number, reason: SkipReason): Promise<number> {
+  return skipWhere(tx, sql`run = ${run} and state = 'planned' and survivor_id is null`, reason);
+}
+
 function skipWhere(tx: Tx, condition: SQL, reason: SkipReason): Promise<number> {
   return write(tx, sql`update ${changes} set state = 'skipped', skip_reason = ${reason} where ${condition}`);
 }

@@ -1,8 +1,8 @@
 import type { RunKind, RunStatus } from "@compactor/contract";
 import { and, desc, eq, isNull, type SQL, sql } from "drizzle-orm";
-import type { Tx } from "../connection.ts";
+import { query, type Tx } from "../connection.ts";
 import type { StoredRun } from "../runs.ts";
-import { audits, runs } from "../schema.ts";
+import { audits, changes, keptPairs, runs } from "../schema.ts";
 import { textArray } from "../values.ts";
 import { type Paging, type Slice, sliceOf } from "./slices.ts";
 
@@ -44,6 +44,23 @@ export async function listRuns(
 /** The newest run of each of the projects that has had one. */
 export function readLastRuns(tx: Tx, projects: string[]): Promise<StoredRun[]> {
   return readRuns(tx, isNewestOf(projects, 1), projects.length);
+}
+
+/** The projects, in byte order, of whose facts some run still holds a copy. */
+export async function listProjectsWithWords(
+  tx: Tx,
+  among: readonly string[] | "all",
+  paging: Paging,
+): Promise<Slice<string>> {
+  const rows = await query<{ project: string }>(
+    tx,
+    sql`select distinct project from ${runs} r
+      where holds_content and project > ${paging.after ?? ""} and ${among === "all" ? sql`true` : sql`project = any(${textArray(among)})`}
+        and coalesce((select true from ${changes} where run = r.number limit 1), (select true from ${keptPairs} where run = r.number limit 1))
+      order by project limit ${paging.limit + 1}`,
+  );
+  const names = rows.map(({ project }) => project);
+  return sliceOf(names, paging, (name) => name);
 }
 
 /** A range in place of equality ties the planner to the project's index; it would else walk back through everyone's runs. */

@@ -67,7 +67,10 @@ export class Draft {
     }
     if (!this.read.has(edge.uuid)) this.edges.set(edge.uuid, edge);
     this.gone.delete(edge.uuid);
-    if (survivor) takeBack(this.edge(survivor), edge, inherited ?? {}, before);
+    // A forced undo may find the survivor gone.
+    if (survivor && (this.read.has(survivor) || this.edges.has(survivor))) {
+      takeBack(this.edge(survivor), edge, inherited ?? {}, before);
+    }
   }
 
   transaction(): Transaction {

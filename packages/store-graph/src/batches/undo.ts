@@ -73,7 +73,7 @@ function reopen(ends: AppliedChange[], read: Read): Reversal {
 /** As the rules do with gifts: takes back every later merge into the same survivors too, then makes those again. */
 async function restore(tx: Tx, site: Site, checked: CheckedUndo, read: Read): Promise<Reversal> {
   const { graph } = site.group;
-  const { steps, staying } = await readSteps(tx, site, checked);
+  const { steps, staying } = await readSteps(tx, site, checked, read);
   if (steps.length === 0) return { images: [] };
   const images = await readImages(tx, steps);
   const left = steps.map((step) => imageOf(images, step));
@@ -112,12 +112,15 @@ async function readSteps(
   tx: Tx,
   { run }: Site,
   { cleared, onward, restated }: CheckedUndo,
+  read: Read,
 ): Promise<{ steps: AppliedChange[]; staying: AppliedChange[] }> {
   const first = cleared.at(-1);
   const undone = new Set(cleared.map(keyOf));
   const survivors = new Set(cleared.flatMap(({ survivor_id }) => survivor_id ?? []));
   for (const id of survivors) survivors.add(onward.get(id)?.survivor_id ?? id);
-  const later = first && survivors.size > 0 ? await readMergesInto(tx, run, first, [...survivors]) : [];
+  // A forced undo may find a survivor gone. The other merges into that one stay as they are.
+  const present = [...survivors].filter((id) => read.has(id) || onward.has(id));
+  const later = first && present.length > 0 ? await readMergesInto(tx, run, first, present) : [];
   const others = later.filter((merge) => !undone.has(keyOf(merge)));
   const anew = new Map(restated.map((merge) => [keyOf(merge), merge]));
   return {

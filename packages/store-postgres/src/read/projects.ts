@@ -48,6 +48,12 @@ async function probe(tx: Tx, table: EdgeTable, among: readonly string[], { after
   return names;
 }
 
+export async function hasLiveEdges(tx: Tx, table: EdgeTable, project: string): Promise<boolean> {
+  const e = Row.of(table, "e");
+  const found = await query(tx, sql`select from ${table.sql} e where ${e.inProject(project)} and ${e.isLive} limit 1`);
+  return found.length > 0;
+}
+
 const counting = (edges: SQL): SQL =>
   sql`select count(*) filter (where live)::float8 as live, count(*) filter (where not live)::float8 as soft_deleted,
       count(*) filter (where stale)::float8 as stale, count(*) filter (where live and not vector)::float8 as without_embedding
