@@ -3,10 +3,7 @@ import { callerOf } from "../support/api.ts";
 import { createDeployment, messy, succeeded } from "./deployment.ts";
 import { release, today } from "./release.ts";
 
-test.concurrent.for([
-  { how: "after its workers have stopped", oldWorkerStays: false },
-  { how: "beside one of its workers", oldWorkerStays: true },
-])("all that the release left goes on, $how", async ({ oldWorkerStays }, { expect, onTestFinished }) => {
+test("all that the release left goes on", async ({ expect, onTestFinished }) => {
   const { claude, memoryService, ...deployment } = await createDeployment();
   onTestFinished(deployment.close);
   await deployment.migrate(release);
@@ -54,9 +51,8 @@ test.concurrent.for([
   });
   const stored = await read(old);
 
-  if (!oldWorkerStays) await Promise.all([oldWorker.terminate(), old.terminate()]);
+  await Promise.all([oldWorker.terminate(), old.terminate()]);
   await deployment.migrate(today);
-  const regrettedLate = oldWorkerStays ? [await planAsDecided("regretted-late")] : [];
   const [api] = await Promise.all([deployment.startApi(today), deployment.startWorker(today)]);
   const { client } = api;
   expect(await read(api)).toMatchObject(stored);
@@ -80,7 +76,7 @@ test.concurrent.for([
   const deciders = async ({ id }) => (await client.changes(id).all()).map(({ decided_by }) => decided_by);
   expect([await deciders(plan), await deciders(regretted)]).toEqual([["rule", "rule", "claude"], ["person"]]);
   const { call } = callerOf(api.url);
-  for (const { id, input } of [regretted, ...regrettedLate]) {
+  for (const { id, input } of [regretted]) {
     const { project } = input;
     const { body } = await call(`GET /projects/${project}/decisions`);
     await call(`DELETE /projects/${project}/decisions/${body.items[0].id}`);
@@ -95,5 +91,4 @@ test.concurrent.for([
 
   await expect.poll(() => delivery(api), { timeout: 60_000 }).toBe("delivered");
   expect(memoryService.audits.map(({ body }) => body)).toContainEqual(expect.objectContaining(applied.result));
-  expect(oldWorker.isRunning()).toBe(oldWorkerStays);
 });

@@ -4,7 +4,7 @@ import { and, desc, eq, ne, sql } from "drizzle-orm";
 import { keyOfPair, NODE } from "./changes/pair.ts";
 import { query, queryOne, type Tx } from "./connection.ts";
 import { type Paging, type Slice, sliceOf } from "./read/slices.ts";
-import { changes, decisions, foldings, runs } from "./schema.ts";
+import { decisions, foldings } from "./schema.ts";
 import { records, toInstant } from "./values.ts";
 
 type Receipt = Pick<ListedDecision, "id" | "decided_by" | "decided_at">;
@@ -58,13 +58,7 @@ export async function withdrawDecision(tx: Tx, project: string, decision: string
     .delete(decisions)
     .where(and(eq(decisions.project, project), eq(id, decision)))
     .returning();
-  if (withdrawn?.verdict !== "duplicate") return withdrawn !== undefined;
-  // A worker of 0.1.0 that still runs does not record that a merge is a person's, by which the recheck would skip it.
-  await tx.execute(sql`update ${changes} set decided_by = 'person'
-    where run = any(array(select number from ${runs} where project = ${project} and holds_content))
-      and edge_id = ${withdrawn.drop_id} and survivor_id = ${withdrawn.keep_id} and state = 'planned'
-      and stage = 'semantic' and decided_by is null and similarity is null and explanation is null`);
-  return true;
+  return withdrawn !== undefined;
 }
 
 /** Withdraws the decisions that these ends carried out. */

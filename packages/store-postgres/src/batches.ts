@@ -1,6 +1,6 @@
 // Each batch locks, checks again, changes and records in one transaction.
 import type { Instant } from "@compactor/contract";
-import { type Range, type Run, reserveForNewerWorkers, type Tx } from "@compactor/ledger/sql";
+import type { Range, Run, Tx } from "@compactor/ledger/sql";
 import type { AppliedChange, BatchToApply, Locks, SurvivorChains, SurvivorUpdate } from "@compactor/rules";
 import { checkUndo, type Recheck, recordApplied, recordUndone } from "@compactor/store";
 import { readCompanions, recordCompanions } from "./companions/record.ts";
@@ -35,13 +35,13 @@ export async function applyBatch(
   const written =
     cleared[0]?.stage === "end"
       ? { endings: await endLocked(tx, scope, cleared) }
-      : { deletedAt: await drop(tx, scope, run, batch) };
+      : { deletedAt: await drop(tx, scope, batch) };
   await recordApplied(tx, run, range, batch, written);
   return batch;
 }
 
 /** Returns the `deleted_at` that it wrote, if the edges stay in the table. */
-async function drop(tx: Tx, scope: Scope, run: Run, batch: BatchToApply & Locks): Promise<Instant | undefined> {
+async function drop(tx: Tx, scope: Scope, batch: BatchToApply & Locks): Promise<Instant | undefined> {
   if (batch.cleared.length === 0) return undefined;
   const drops = batch.cleared.map(({ change }) => change);
   const isSoft = scope.table.mapped.deleted_at !== undefined && drops[0]?.survivor_id !== null;
@@ -72,8 +72,6 @@ async function drop(tx: Tx, scope: Scope, run: Run, batch: BatchToApply & Locks)
     return Object.values(companions).some(Boolean) ? { ...change, companions } : [];
   });
   await recordCompanions(tx, recorded);
-  // A worker of 0.1.0 would undo the change without them.
-  if (recorded.length > 0) await reserveForNewerWorkers(tx, { id: run.id });
   return deletedAt;
 }
 

@@ -1,5 +1,5 @@
 import { type EdgeSummary, ListedDecision, PageOf, Text } from "@compactor/contract";
-import { listDecisions, NODE, reserveForNewerWorkers, withdrawDecision } from "@compactor/ledger";
+import { listDecisions, NODE, withdrawDecision } from "@compactor/ledger";
 import { byId, type Version } from "@compactor/rules";
 import Type from "typebox";
 import { projectInPath } from "../access/subjects.ts";
@@ -63,10 +63,8 @@ export function decisionRoutes(api: Api, services: Services): void {
       },
     },
     async ({ params: { project, id } }, reply) => {
-      await services.transaction(async (tx) => {
-        if (!isUuid(id) || !(await withdrawDecision(tx, project, id))) throw notFound("such decision in this project");
-        await reserveForNewerWorkers(tx, { project });
-      });
+      const wasThere = isUuid(id) && (await services.transaction((tx) => withdrawDecision(tx, project, id)));
+      if (!wasThere) throw notFound("such decision in this project");
       return reply.code(204).send(null);
     },
   );

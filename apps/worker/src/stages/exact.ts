@@ -6,7 +6,6 @@ import {
   type Run,
   recordFoldings,
   recordKeptPairs,
-  reserveForNewerWorkers,
   type Tx,
 } from "@compactor/ledger";
 import {
@@ -45,7 +44,6 @@ export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run
     const copies = await planCopies(tx, store, run, decisions, listingKept(placer, kept));
     const decided = await settleKeptCopies(tx, store, run, decisions, pinned, kept);
     await noteFieldCounts(tx, run.id, "exact", placer.counts);
-    if (pinned.size > 0) await reserveForNewerWorkers(tx, { id: run.id });
     return copies + decided;
   });
 }
