@@ -113,7 +113,9 @@ test("a dump holds none of a forgotten project's words or vectors, and all of it
   const full = await dump();
   const unused = Object.keys(before).filter((name) => full[name].length === before[name].length);
   // These are empty once a run has ended.
-  expect.soft(unused.filter((name) => !/migrations|scan_pieces|unsettled_batches/.test(name))).toEqual([]);
+  expect
+    .soft(unused.filter((name) => !/migrations|change_places|scan_pieces|unsettled_batches/.test(name)))
+    .toEqual([]);
   for (const name of ["changes", "kept_pairs", "runs", "verdicts"]) expect.soft(full[name].join()).toContain(WORD);
   expect(full.embeddings.join()).toContain(NUMBER);
   const audit = await client.audit(real.result.audit_id);

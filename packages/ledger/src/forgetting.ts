@@ -59,6 +59,7 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
     audits: "holds no words",
     edges: sql`delete from compactor.edges where ${byProject}`,
     changes: sql`delete from compactor.changes where ${byRun}`,
+    change_places: sql`delete from compactor.change_places where ${byRun}`,
     kept_pairs: sql`delete from compactor.kept_pairs where ${byRun}`,
     reviews: sql`delete from compactor.reviews where ${byProject}`,
     decisions: sql`delete from compactor.decisions where ${byProject} and not (${edgesStay} and verdict = 'distinct')`,

@@ -4,7 +4,7 @@ import type { Range } from "./changes/outcomes.ts";
 import { query, type Tx } from "./connection.ts";
 import { isOnTable } from "./fingerprint.ts";
 import { noteOnRun, type RunRow } from "./runs.ts";
-import { changes, embeddings, keptPairs, reviews, runs, scanCache, verdicts } from "./schema.ts";
+import { changePlaces, changes, embeddings, keptPairs, reviews, runs, scanCache, verdicts } from "./schema.ts";
 
 export type OldRun = Pick<RunRow, "id" | "number" | "project" | "edge_table">;
 
@@ -49,6 +49,7 @@ export async function pruneRange(tx: Tx, run: number, { from, to }: Range, softD
 export async function markPruned(tx: Tx, run: OldRun): Promise<void> {
   await tx.execute(sql`delete from ${keptPairs} k where run = any(${prunedBefore(run)})
     and not exists (select from ${reviews} r where r.project = ${run.project} and r.run = k.run and r.seq = k.seq)`);
+  await tx.delete(changePlaces).where(eq(changePlaces.run, run.number));
   await tx.update(runs).set({ pruned: true }).where(eq(runs.id, run.id));
   const message = "The run is older than RUN_RETENTION_DAYS, so its changes and kept pairs are no longer listed.";
   await noteOnRun(tx, run.id, {}, [{ code: "past_retention", message }]);

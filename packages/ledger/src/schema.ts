@@ -1,9 +1,11 @@
 import type {
+  ChangeFlag,
   ChangeStage,
   ChangeState,
   Decider,
   DecisionInput,
   Delivery,
+  FieldDifference,
   Instant,
   KeptReason,
   Notice,
@@ -194,6 +196,15 @@ export const changes = compactor.table(
     /** Null where the stage tells: Claude in `semantic`, else a rule. */
     decided_by: text().$type<Decider>(),
     excluded: boolean().notNull().default(false),
+    /** When a person last excluded it or put it back. The latest such choice on an edge passes to a new plan. */
+    chosen_at: instant(),
+    /** How likely it is to be wrong, as a rank. Null for a change that rests on no judgement, such as an exact copy. */
+    risk: real(),
+    /** All but `chain`, which follows the exclusions. */
+    flags: text().array().$type<ChangeFlag[]>(),
+    differences: jsonb().$type<FieldDifference[]>(),
+    /** The change of the same plan that drops the survivor. */
+    survivor_seq: integer(),
     /** This and the rest are set only in the run that carried the change out. */
     applied_at: instant(),
     was_merged_into: text(),
@@ -213,8 +224,21 @@ export const changes = compactor.table(
     // For undo, and for finding a merged edge whose row has left. A plain soft delete pays for neither.
     index("changes_by_survivor").on(table.survivor_id, table.run).where(sql`offered is not null`),
     index("changes_by_removed_edge").on(table.edge_id).where(sql`image is not null and survivor_id is not null`),
+    // For a reviewer. A plain exact copy is in neither.
+    index("changes_by_risk").on(table.run, sql`(-risk)`, table.seq).where(sql`risk is not null`),
+    index("changes_chosen").on(table.run).where(sql`chosen_at is not null`),
     index("changes_by_moved_reference").on(table.survivor_id).where(sql`companions ? 'items' or companions ? 'cells'`),
   ],
+);
+
+/**
+ * Where in a long run's changes each id occurs, by a hash of the id. It is filled when an edge's history is first
+ * asked for, since an index on `changes` would slow every plan. Any of it may be deleted, a whole run at a time.
+ */
+export const changePlaces = compactor.table(
+  "change_places",
+  { run: runNumber(), bucket: integer().notNull(), seqs: integer().array().notNull() },
+  (table) => [primaryKey({ columns: [table.run, table.bucket] })],
 );
 
 export const keptPairs = compactor.table(

@@ -43,7 +43,7 @@ const noContent = sql.raw(
 export async function forgetContent(tx: Tx, run: number, { from, to }: Range): Promise<void> {
   const holdsContent = sql`run = ${run} and seq between ${from} and ${to} and content is not null`;
   await tx.execute(
-    sql`update ${changes} set ${noContent}, offered = null, inherited = null, ending = null, move = null, image = null, companions = null where ${holdsContent}`,
+    sql`update ${changes} set ${noContent}, differences = null, offered = null, inherited = null, ending = null, move = null, image = null, companions = null where ${holdsContent}`,
   );
   await tx.execute(sql`update ${keptPairs} set ${noContent} where ${holdsContent}`);
 }

@@ -63,8 +63,9 @@ export function copyApplied(tx: Tx, run: number, parent: number, edgeIds?: strin
 
 async function copyPlan(tx: Tx, run: number, parent: number, condition: SQL): Promise<void> {
   await tx.delete(changes).where(eq(changes.run, run));
-  await tx.execute(sql`insert into ${changes} (run, state, decided_by, excluded, ${pairColumns})
-    select ${run}, 'planned', decided_by, excluded, ${pairColumns} from ${changes} where run = ${parent} and ${condition}`);
+  const copied = sql`decided_by, excluded, risk, flags, differences, survivor_seq, ${pairColumns}`;
+  await tx.execute(sql`insert into ${changes} (run, state, ${copied})
+    select ${run}, 'planned', ${copied} from ${changes} where run = ${parent} and ${condition}`);
 }
 
 /** Those of the ids that no change of the run drops. */
