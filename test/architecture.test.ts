@@ -122,7 +122,7 @@ test("the root gives the version of each library, and installs no other", () => 
 });
 
 test("only the ledger and the stores speak to a database", () => {
-  const isDriver = (name) => /^(postgres|drizzle-orm|neo4j-driver|falkordb|@compactor\/ledger\/sql)(\/|$)/.test(name);
+  const isDriver = (name) => /^(postgres|drizzle-orm|neo4j-driver|@redis\/client|@compactor\/ledger\/sql)(\/|$)/.test(name);
   const mayDo = ({ workspace }) => /^packages\/(ledger|store-.+)$/.test(workspace);
   expect(importsWhere((name, file) => isDriver(name) && !mayDo(file))).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import type { Instant } from "@compactor/contract";
+import { Temporal } from "temporal-polyfill";
 
 /** A time, a duration, a point or bytes: what only its own database can make again, from `type` and `parts`. */
 export class Native {
@@ -50,7 +51,7 @@ export function mapValues<To>(map: object, convert: (value: never) => To): Recor
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, convert(value as never)]));
 }
 
-/** For people and for comparing. What JSON's numbers cannot hold becomes text. */
+/** A value as people see it, and as the rules compare it. What JSON's numbers cannot hold becomes text. */
 export function toJson(value: Value): unknown {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
@@ -58,21 +59,20 @@ export function toJson(value: Value): unknown {
   return Array.isArray(value) || value instanceof Float32Array ? Array.from<Value, unknown>(value, toJson) : value;
 }
 
-const isoTime =
-  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.(\d+))?(?:Z|([+-])(\d\d):?(\d\d)?(?::(\d\d))?)?(?:\[.+\])?)?$/;
-
-/** Null for no time, and undefined for a value that is no time. One without a zone is in UTC, as Graphiti takes it. */
+/**
+ * Returns null for no time, and undefined for a value that is no time. A time without a zone is in UTC, as Graphiti takes
+ * it. `Temporal` is JavaScript's new library of dates, which keeps the microseconds that a `Date` would lose.
+ */
 export function instantOf(value: Value | undefined): Instant | null | undefined {
-  if (value === undefined || value === null || value === "") return null;
+  if ((value ?? "") === "") return null;
   const text = value instanceof Native ? value.text : value;
-  const match = typeof text === "string" && isoTime.exec(text);
-  if (!match) return undefined;
-  const [, day = "", clock = "00:00", seconds = ":00", fraction = "", sign, ...offset] = match;
-  const local = new Date(`${day}T${clock}${seconds}Z`);
-  if (local.getUTCDate() !== Number(day.slice(8))) return undefined;
-  const offsetSeconds = offset.reduce((total, part = "0") => total * 60 + Number(part), 0);
-  const utc = new Date(local.getTime() - (sign === "-" ? -1000 : 1000) * offsetSeconds);
-  if (utc.getUTCFullYear() > 9999) return undefined;
-  if (utc.getUTCFullYear() < 1) return "0001-01-01T00:00:00Z";
-  return `${utc.toISOString().slice(0, 19)}${`.${fraction.slice(0, 6)}`.replace(/\.?0*$/, "")}Z`;
+  if (typeof text !== "string") return undefined;
+  try {
+    const time = Temporal.ZonedDateTime.from(text.replace(/(\[.+\])?$/, "[UTC]"), { offset: "use" });
+    if (time.year < 1) return "0001-01-01T00:00:00Z";
+    const digits = time.toInstant().toString({ smallestUnit: "microsecond" });
+    return time.year > 9999 ? undefined : digits.replace(/\.?0*Z$/, "Z");
+  } catch {
+    return undefined;
+  }
 }

@@ -58,7 +58,7 @@ export class FalkorGraph implements Graph {
     const all = "MATCH (a)-[e:RELATES_TO]->(b) WHERE e.group_id IN $groups";
     if (await this.isFew(all, groups)) return yield await read(`${all} WITH a, e, b WHERE ${where}`);
 
-    // Under its own name the group would be looked up in the index, once for each node.
+    // `group_id` gets an alias, or FalkorDB would look it up in the index once for each node.
     const page = `MATCH (a) WHERE id(a) >= $from AND id(a) <= $to WITH a MATCH (a)-[e:RELATES_TO]->(b)
       WITH a, e, b, e.group_id AS g WHERE id(e) % $parts = $part AND g IN $groups AND (${where})`;
     for await (const range of this.nodeRanges()) {
@@ -81,7 +81,7 @@ export class FalkorGraph implements Graph {
     for await (const range of this.nodeRanges(PAGE)) yield await read(page, range);
   }
 
-  /** A reply gives a float to 15 digits. Its distance from those is exact, and needs no more than 15 itself. */
+  /** FalkorDB rounds a float to 15 digits in a reply. So this asks for the difference from the rounded value, and adds it. */
   async refine(pattern: string, maps: Properties[]): Promise<void> {
     const rounded = maps.map((map) => ({ uuid: map.uuid, floats: floatsIn(map) })).filter(({ floats }) => floats[0]);
     if (rounded.length === 0) return;
@@ -126,7 +126,7 @@ export class FalkorGraph implements Graph {
   }
 }
 
-/** Runs of nodes with about a page of edges. A node with more is read in parts. */
+/** Yields ranges of nodes that have about a page of edges. A node with more edges is read in parts. */
 function* pagesOf(degrees: [id: bigint, edges: bigint][]): Iterable<Parameters> {
   degrees.sort(([a], [b]) => Number(a - b));
   let first = 0;
@@ -136,7 +136,8 @@ function* pagesOf(degrees: [id: bigint, edges: bigint][]): Iterable<Parameters> 
     if (edges + Number(degrees[at + 1]?.[1] ?? Infinity) <= PAGE) continue;
     const parts = BigInt(Math.ceil(edges / PAGE));
     for (let part = 0n; part < parts; part++) yield { from: degrees[first]?.[0], to, parts, part };
-    [first, edges] = [at + 1, 0];
+    first = at + 1;
+    edges = 0;
   }
 }
 

@@ -7,7 +7,7 @@ import { graphError } from "./faults.ts";
 /** A value of a compact reply, with every integer as text. */
 export type Cell = [type: string, content: never];
 
-/** Printing floats takes longer than all else in a batch, so a vector goes back in the words in which it came. */
+/** Printing floats takes longer than all else in a batch, so a vector is sent back as the text in which it came. */
 const spellings = new WeakMap<Float32Array, string>();
 
 const isoOf = (seconds: string): string => new Date(Number(seconds) * 1000).toISOString().slice(0, -5);

@@ -1,22 +1,13 @@
 import { DatabaseError } from "@compactor/ledger";
-import { FalkorDB } from "falkordb";
+import { createClient, ErrorReply, RESP_TYPES, type RedisClientType } from "@redis/client";
 import type { GraphAddress } from "../url.ts";
 import type { Driver, Graph } from "./driver.ts";
 import { FalkorGraph } from "./falkor-graph.ts";
 import { type Fault, graphError, isFault, withinDeadline } from "./faults.ts";
 
-interface Connection {
-  isOpen: boolean;
-  sendCommand(words: string[], options: object): Promise<unknown>;
-}
-
 /** Integers come as text, since a `number` would round the large ones. */
-const EXACT = { typeMapping: { [":".charCodeAt(0)]: String } };
+const EXACT = { typeMapping: { [RESP_TYPES.NUMBER]: String } };
 const CONNECT_MS = 10_000;
-
-// A client emits a socket's error even before it is handed over, when nothing can listen, and that would end the
-// process. It emits nothing else, and the command that the error hit fails too.
-FalkorDB.prototype.emit = () => false;
 
 /** FalkorDB's errors have no codes, and some quote the query. */
 const faults: [RegExp, Fault, string][] = [
@@ -31,7 +22,7 @@ const faults: [RegExp, Fault, string][] = [
 ];
 
 export class FalkorDriver implements Driver {
-  private opened?: Promise<{ client: FalkorDB; connection: Connection }>;
+  private opened?: Promise<RedisClientType>;
 
   constructor(private readonly address: GraphAddress) {}
 
@@ -63,10 +54,10 @@ export class FalkorDriver implements Driver {
   async close(): Promise<void> {
     const { opened } = this;
     this.opened = undefined;
-    await opened?.then(({ client }) => client.close()).catch(() => {});
+    await opened?.then((client) => client.destroy()).catch(() => {});
   }
 
-  /** The command of writes, with a query that writes nothing. It would create a graph that is missing. */
+  /** Tries the command that writes, with a query that writes nothing. The graph must exist, or the command would create it. */
   private async mayWrite(): Promise<boolean | undefined> {
     const [graph] = await this.graphNames();
     if (graph === undefined) return undefined;
@@ -80,8 +71,8 @@ export class FalkorDriver implements Driver {
     this.opened ??= this.connect();
     const { opened } = this;
     try {
-      const { connection } = await opened;
-      if (connection.isOpen) return (await withinDeadline(connection.sendCommand(words, EXACT))) as Reply;
+      const client = await opened;
+      if (client.isOpen) return (await withinDeadline(client.sendCommand(words, EXACT))) as Reply;
     } catch (cause) {
       const error = this.explain(cause as Error);
       if (isFault(error, "unavailable", "denied") && this.opened === opened) void this.close();
@@ -92,18 +83,30 @@ export class FalkorDriver implements Driver {
     return this.send(...words);
   }
 
-  /** The client would queue commands through an outage, and a write must not be sent after its batch was given up. */
-  private async connect(): Promise<{ client: FalkorDB; connection: Connection }> {
-    const { origin: url, username, password } = this.address;
-    const options = { url, username, password, socket: { reconnectStrategy: false, connectTimeout: CONNECT_MS } };
-    const client = await withinDeadline(
-      FalkorDB.connect(options as Parameters<typeof FalkorDB.connect>[0]),
-      CONNECT_MS,
-    );
-    const connection = await client.connection;
-    if (!("masters" in connection)) return { client, connection: connection as unknown as Connection };
-    await client.close();
-    throw graphError("denied", `FalkorDB at ${url} is a cluster, which is not supported`);
+  /** FalkorDB is a module of Redis. If the address is a Sentinel's, this goes on to the primary server that it names. */
+  private async connect(url = this.address.origin.replace("falkor", "redis")): Promise<RedisClientType> {
+    const { origin, username, password } = this.address;
+    // With reconnection, the client could send a write after its batch was given up.
+    const socket = { reconnectStrategy: false, connectTimeout: CONNECT_MS } as const;
+    const client: RedisClientType = createClient({ url, username, password, socket });
+    // A socket's error also fails the command that it hits, and is reported there.
+    client.on("error", () => {});
+    try {
+      const info = await withinDeadline(
+        client.connect().then(() => client.info("server")),
+        CONNECT_MS,
+      );
+      if (info.includes("redis_mode:cluster"))
+        throw graphError("denied", `FalkorDB at ${origin} is a cluster, which is not supported`);
+      if (!info.includes("redis_mode:sentinel")) return client;
+      const primaries = (await withinDeadline(client.info("sentinel"))).match(/(?<=,address=)[^,]+/g) ?? [];
+      if (primaries.length !== 1) throw graphError("denied", `The Sentinel at ${origin} must watch exactly one server`);
+      client.destroy();
+      return await this.connect(`${new URL(url).protocol}//${primaries[0]}`);
+    } catch (error) {
+      if (client.isOpen) client.destroy();
+      throw error;
+    }
   }
 
   private explain(error: Error): DatabaseError {
@@ -111,7 +114,7 @@ export class FalkorDriver implements Driver {
     const server = `FalkorDB at ${this.address.origin}`;
     const [, fault, words] = faults.find(([pattern]) => pattern.test(error.message)) ?? [];
     if (fault) return graphError(fault, `${server} ${words}`);
-    if (error.constructor.name === "SimpleError") {
+    if (error instanceof ErrorReply) {
       return graphError("other", `${server} refused a query: ${/^[\w ]*/.exec(error.message)}`);
     }
     const code = (error as NodeJS.ErrnoException).code ?? error.constructor.name;

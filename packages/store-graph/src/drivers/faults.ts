@@ -22,7 +22,7 @@ export function graphError(fault: Fault, words: string): DatabaseError {
 export const isFault = (error: unknown, ...faults: Fault[]): error is DatabaseError =>
   error instanceof DatabaseError && faults.some((fault) => codes[fault] === error.code);
 
-/** Far above the servers' own limits: this one is for a network that has gone silent. */
+/** This deadline is far above the servers' own limits, and is for a network that has gone silent. */
 const DEADLINE_MS = 60_000;
 
 export async function withinDeadline<Result>(work: PromiseLike<Result>, ms = DEADLINE_MS): Promise<Result> {

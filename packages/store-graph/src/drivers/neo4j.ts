@@ -1,5 +1,6 @@
 import type { DatabaseError } from "@compactor/ledger";
 import neo4j, { type Driver as Pool, type Session } from "neo4j-driver";
+import { Temporal } from "temporal-polyfill";
 import type { GraphAddress } from "../url.ts";
 import { mapValues, Native, type Value } from "../values.ts";
 import type { Dialect, Driver, Graph, Parameters, Scan } from "./driver.ts";
@@ -26,8 +27,11 @@ const dialect: Dialect = {
     return fits ? Float32Array.from(value as number[]) : value;
   },
   time(instant) {
-    const [whole = "", fraction = ""] = instant.slice(0, -1).split(".");
-    return new Native("DateTime", instant, [...whole.split(/\D/), fraction.padEnd(9, "0"), "0"].map(BigInt));
+    const { year, month, day, hour, minute, second, millisecond, microsecond } = Temporal.PlainDateTime.from(
+      instant.slice(0, -1),
+    );
+    const nanosecond = 1000 * (1000 * millisecond + microsecond);
+    return new Native("DateTime", instant, [year, month, day, hour, minute, second, nanosecond, 0].map(BigInt));
   },
 };
 
@@ -81,7 +85,7 @@ const faults: [RegExp, Fault, string][] = [
   [/^/, "unavailable", "cannot be reached"],
 ];
 
-/** Neo4j has one graph to a database, so this is both. */
+/** A Neo4j database holds one graph, so this class is both the driver and that graph. */
 export class Neo4jDriver implements Driver, Graph {
   readonly name: string;
   readonly dialect = dialect;
@@ -141,7 +145,7 @@ export class Neo4jDriver implements Driver, Graph {
     return rows.flat();
   }
 
-  /** A deletion of nothing, rolled back. A user who may only read is refused it all the same. */
+  /** Tries a deletion of nothing, and rolls it back. Neo4j refuses even that to a user who may only read. */
   private async mayWrite(): Promise<boolean> {
     const session = this.session();
     try {
