@@ -20,7 +20,8 @@ install_anew() {
   echo "Installing from $1"
   cd "$(mktemp -d "$scratch/user-XXXXXX")"
   echo '{"private": true, "type": "module"}' >package.json
-  npm install --no-audit --no-fund --prefer-offline --loglevel=error "$1"
+  # With --engine-strict, a dependency that wants a newer Node fails the install.
+  npm install --engine-strict --no-audit --no-fund --prefer-offline --loglevel=error "$1"
 }
 
 try_command() {

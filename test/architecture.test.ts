@@ -108,6 +108,9 @@ test("each workspace declares what it imports", () => {
   expect(mends, "Mend these, then run `npm install`").toEqual([]);
 });
 
+/** Fastify imports this one. The root names an older version, which Fastify then shares, since later ones want Node 22. */
+const HELD_BACK = ["light-my-request"];
+
 // The workspaces are inlined in the package, so only the root's list reaches a user.
 test("the root gives the version of each library, and installs no other", () => {
   const root = manifestOf(".");
@@ -117,12 +120,13 @@ test("the root gives the version of each library, and installs no other", () => 
     const names = without(packagesImportedBy(workspace).filter(isLibrary), Object.keys(known));
     return names.map((name) => `Put "${name}", with a version, in "${listOf(workspace)}" of package.json.`);
   });
-  const unused = without(Object.keys(root.dependencies), workspaces.flatMap(packagesImportedBy));
+  const unused = without(Object.keys(root.dependencies), [...workspaces.flatMap(packagesImportedBy), ...HELD_BACK]);
   expect([...missing, ...unused.map((name) => `Take "${name}" out of "dependencies" of package.json.`)]).toEqual([]);
 });
 
 test("only the ledger and the stores speak to a database", () => {
-  const isDriver = (name) => /^(postgres|drizzle-orm|neo4j-driver|@redis\/client|@compactor\/ledger\/sql)(\/|$)/.test(name);
+  const isDriver = (name) =>
+    /^(postgres|drizzle-orm|neo4j-driver|@redis\/client|@compactor\/ledger\/sql)(\/|$)/.test(name);
   const mayDo = ({ workspace }) => /^packages\/(ledger|store-.+)$/.test(workspace);
   expect(importsWhere((name, file) => isDriver(name) && !mayDo(file))).toEqual([]);
 });
