@@ -10,10 +10,13 @@ declare module "vitest" {
 
 /** One server of each kind serves every test that does not kill it. */
 export default async function setup(project: TestProject) {
-  const [FalkorDB, Neo4j] = await Promise.all(PRODUCTS.map(startGraphServer));
-  // Several tests that made the indexes at once would collide.
-  const owner = await openOwner("Neo4j", Neo4j.url);
-  await owner.write("", "RETURN 1").finally(owner.stop);
-  project.provide("graphUrls", { FalkorDB: FalkorDB.url, Neo4j: Neo4j.url });
-  return () => Promise.all([FalkorDB.stop(), Neo4j.stop()]);
+  const servers = await Promise.all(PRODUCTS.map(startGraphServer));
+  const urls = Object.fromEntries(PRODUCTS.map((product, place) => [product, servers[place].url]));
+  if (urls.Neo4j) {
+    // Several tests that made the indexes at once would collide.
+    const owner = await openOwner("Neo4j", urls.Neo4j);
+    await owner.write("", "RETURN 1").finally(owner.stop);
+  }
+  project.provide("graphUrls", urls);
+  return () => Promise.all(servers.map((server) => server.stop()));
 }

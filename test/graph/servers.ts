@@ -5,10 +5,11 @@ import { join, resolve } from "node:path";
 import { packageFile } from "@compactor/runtime";
 import { startServer } from "../../packages/local-stack/src/server.ts";
 
-export const PRODUCTS = ["FalkorDB", "Neo4j"] as const;
-export type Product = (typeof PRODUCTS)[number];
-
 const { env } = process;
+
+export type Product = "FalkorDB" | "Neo4j";
+export const PRODUCTS = (env.TEST_GRAPH_PRODUCT ? [env.TEST_GRAPH_PRODUCT] : ["FalkorDB", "Neo4j"]) as Product[];
+
 const cache = env.COMPACTOR_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "compactor");
 
 export function installTools() {

@@ -36,11 +36,11 @@ export async function listEdges(group: Group, paging: Paging, search?: Search): 
   return { items: await readWhole(group, items), next };
 }
 
-/** One more than the limit. Where sorting the group is past the server's time limit, it is read in pages. */
+/** Returns one uuid more than the limit. Where sorting the group is past the server's time limit, it is read in pages. */
 async function firstUuids(group: Group, { after = "", limit }: Paging): Promise<string[]> {
   const { graph, groups } = group;
   try {
-    // Under its own name FalkorDB would look the uuid up in the index, which orders text in another way.
+    // `uuid` gets an alias, or FalkorDB would look it up in the index, which orders text in another way.
     const query = `${OF_GROUP} WITH DISTINCT e.uuid AS uuid WHERE uuid > $after WITH uuid ORDER BY uuid LIMIT ${limit + 1}`;
     return (await graph.read<[string]>(query, "uuid", { groups, after })).flat();
   } catch (error) {
@@ -73,7 +73,7 @@ async function scanUuids({ graph, groups }: Group, { after = "", limit }: Paging
   return first;
 }
 
-/** In the order of the uuids. */
+/** Returns the edges in the order of the uuids. */
 async function readWhole({ graph, groups }: Group, uuids: string[]): Promise<WholeEdge[]> {
   const found = await readRelationships(graph, uuids);
   const own = found.filter(({ properties }) => groups.includes(properties.group_id as string));
@@ -105,7 +105,7 @@ export async function findEdge(
   return first && { ...first, resolved_id: last !== first && last?.deleted_at === null ? last.id : null };
 }
 
-/** It stops at `atMost`. */
+/** Counts the group's edges, up to `atMost`. */
 export async function countAll({ graph, groups }: Group, atMost?: number): Promise<number> {
   const limit = atMost === undefined ? "" : `WITH e LIMIT ${atMost}`;
   const [row] = await graph.read<[bigint]>(`${OF_GROUP} ${limit} WITH count(e) AS edges`, "edges", { groups });

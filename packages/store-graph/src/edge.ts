@@ -5,22 +5,13 @@ import { compareInstants, type Edge, fieldsOf, type LockedEdge, startOf, type Tr
 import { isId, type Relationship } from "./read.ts";
 import { instantOf, type Properties, pack, toJson, type Value } from "./values.ts";
 
-/** What an edge's own fields are read from, and Graphiti's copies of its ends' uuids. */
+/** The properties that are no other field: those that an edge's own fields are read from, and copies of its entities' uuids. */
 const MAPPED = new Set(
   `uuid group_id name fact fact_embedding episodes valid_at invalid_at created_at
   source_uuid target_uuid source_node_uuid target_node_uuid`.split(/\s+/),
 );
 
 const isText = (value: Value | undefined): boolean => typeof (value ?? "") === "string";
-const isTime = (value: Value | undefined): boolean => instantOf(value) !== undefined;
-
-const readable = {
-  name: isText,
-  fact: isText,
-  valid_at: isTime,
-  invalid_at: isTime,
-  episodes: (value: Value | undefined): boolean => (value ?? null) === null || uuidsIn(value) !== null,
-};
 
 export const uuidsIn = (list: Value | undefined): string[] | null =>
   Array.isArray(list) && list.every(isId) ? list : null;
@@ -31,43 +22,54 @@ export const textOf = (value: Value | undefined): string =>
 
 export const timeOf = (value: Value | undefined): Instant | null => instantOf(value) ?? null;
 
-/** The times that mean an unset start mean an unset end too. */
+/** A placeholder such as 1970-01-01 means that no end is set, as it does for a start. */
 export const endOf = (value: Value | undefined): Instant | null => startOf(timeOf(value));
 
-/** The same either way round. */
+/** A key for two entities, which is the same in either direction. */
 export const endsOf = (one: string, other: string): string => (one < other ? `${one} ${other}` : `${other} ${one}`);
 
-const furtherOf = (properties: Properties): [string, Value][] =>
+const otherFieldsOf = (properties: Properties): [string, Value][] =>
   Object.entries(properties).filter(([name]) => !MAPPED.has(name));
 
 /** Edges merge only between the same two entities, and a value that cannot be read must be equal. */
-function traitsOf({ from, to, properties }: Relationship): Traits {
-  const unread = Object.entries(readable).flatMap(([name, isReadable]) =>
-    isReadable(properties[name]) ? [] : [name, pack(properties[name])],
-  );
+function matchOf({ from, to, properties }: Relationship, areTimesRead: Record<string, boolean>): string {
+  const areRead = {
+    name: isText(properties.name),
+    fact: isText(properties.fact),
+    ...areTimesRead,
+    episodes: uuidsIn(properties.episodes ?? []) !== null,
+  };
+  const unread = Object.entries(areRead).flatMap(([name, isRead]) => (isRead ? [] : [name, pack(properties[name])]));
+  return JSON.stringify([properties.group_id, endsOf(from.uuid, to.uuid), ...unread]);
+}
+
+export function traitsOf(properties: Properties, match: string): Traits {
   return {
-    match: JSON.stringify([properties.group_id, endsOf(from.uuid, to.uuid), ...unread]),
-    fields: fieldsOf(furtherOf(properties).map(([name, value]) => [textOf(name), toJson(value)])),
+    match,
+    fields: fieldsOf(otherFieldsOf(properties).map(([name, value]) => [textOf(name), toJson(value)])),
     lacks: textOf(properties.fact).trim() ? "nothing" : textOf(properties.name).trim() ? "fact" : "both",
     areFacts: true,
   };
 }
 
-/** Its nodes are shown by name, but told apart by uuid. */
+/** The edge's nodes are shown by name, but its hash tells them apart by uuid. */
 export function edgeOf(relationship: Relationship): Edge {
   const { uuid, from, to, properties } = relationship;
   const content = pack([from.uuid, properties.name ?? "", to.uuid, properties.fact ?? ""]);
+  const start = instantOf(properties.valid_at);
+  const end = instantOf(properties.invalid_at);
+  const match = matchOf(relationship, { valid_at: start !== undefined, invalid_at: end !== undefined });
   return {
     id: uuid,
     source: textOf(from.name),
     relation: textOf(properties.name),
     target: textOf(to.name),
     fact: textOf(properties.fact),
-    t_valid: startOf(timeOf(properties.valid_at)),
-    t_invalid: endOf(properties.invalid_at),
+    t_valid: startOf(start ?? null),
+    t_invalid: startOf(end ?? null),
     created_at: timeOf(properties.created_at),
     hash: createHash("sha256").update(content).digest("base64").slice(0, 22),
-    traits: traitsOf(relationship),
+    traits: traitsOf(properties, match),
     live: true,
   };
 }
@@ -83,14 +85,14 @@ export function lockedEdgeOf(relationship: Relationship, deleted_at: Instant | n
   };
 }
 
-/** Null unless it is a plain list of numbers. */
+/** Returns null unless the value is a vector or a plain list of numbers. */
 export function numbersOf(vector: Value | undefined): Float32Array | number[] | null {
   if (vector instanceof Float32Array) return vector;
   const isNumber = (item: Value): boolean => typeof item === "number" || typeof item === "bigint";
   return Array.isArray(vector) && vector.every(isNumber) ? vector.map(Number) : null;
 }
 
-/** The fewest digits that are the same 32-bit float. */
+/** The number with the fewest digits that is still the same 32-bit float. */
 function shortest(float: number): number {
   return [6, 7, 8].map((digits) => Number(float.toPrecision(digits))).find((n) => Math.fround(n) === float) ?? float;
 }
@@ -107,7 +109,7 @@ export function wholeEdgeOf(relationship: Relationship): WholeEdge {
     created_at,
     embedding: embedding?.every(Number.isFinite) ? embedding : null,
     provenance: uuidsIn(properties.episodes) ?? [],
-    attributes: Object.fromEntries(furtherOf(properties).map(([name, value]) => [name, toJson(value)])),
+    attributes: Object.fromEntries(otherFieldsOf(properties).map(([name, value]) => [name, toJson(value)])),
     deleted_at: null,
     merged_into: null,
   };

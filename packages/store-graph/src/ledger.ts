@@ -52,7 +52,7 @@ export async function storeImages(tx: Tx, images: PackedImage[]): Promise<void> 
     where ${isAmong(images)} and c.run = v.run and c.seq = v.seq`);
 }
 
-/** By `keyOf`. */
+/** Returns each change's image under its `keyOf`. */
 export async function readImages(tx: Tx, positions: Position[]): Promise<Map<string, Image>> {
   if (positions.length === 0) return new Map();
   const wanted = positions.map(({ run, seq }) => ({ run, seq }));
@@ -82,7 +82,7 @@ export async function findMerge(
   return row && { image: unpack(row.image), into: row.into, at: toInstant(row.at) };
 }
 
-/** In plan order. */
+/** Returns the run's changes, in the order of its plan. */
 export function readPlan(tx: Tx, run: number): Promise<{ stage: string; id: string; survivor: string | null }[]> {
   return query(
     tx,
@@ -104,7 +104,7 @@ export async function planStale(tx: Tx, run: number, edges: Edge[]): Promise<voi
   }
 }
 
-/** By text. */
+/** Returns the cached vector of each text that has one. */
 export async function readCachedVectors(tx: Tx, model: string, texts: string[]): Promise<Map<string, number[]>> {
   const rows = await query<{ text: string; vector: number[] | null }>(
     tx,

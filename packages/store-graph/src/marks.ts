@@ -24,27 +24,27 @@ export async function readMarks(group: Group, wanted: MarksWanted, onMark: (mark
     }
   }
   const exactFor = new Set(wanted.exactFor);
-  const hasRival = ({ from, to }: Relationship): boolean => parallels.get(endsOf(from.uuid, to.uuid)) !== 1;
+  const hasParallel = ({ from, to }: Relationship): boolean => parallels.get(endsOf(from.uuid, to.uuid)) !== 1;
   for (const chunk of chunksOf([...uuids], EDGES_AT_ONCE)) {
     wanted.signal?.throwIfAborted();
     const { edges } = await readOwn(group, chunk);
-    const compared = wanted.vectors ? edges.filter((edge) => hasRival(edge) || exactFor.has(edge.uuid)) : [];
+    const compared = wanted.vectors ? edges.filter((edge) => hasParallel(edge) || exactFor.has(edge.uuid)) : [];
     await loadVectors(graph, compared);
-    for (const edge of edges) onMark(markOf(edge, hasRival(edge)));
+    for (const edge of edges) onMark(markOf(edge, hasParallel(edge)));
   }
   if (wanted.nodes) await readEntityMarks(group, onMark);
 }
 
-function markOf(relationship: Relationship, hasRival: boolean): Mark {
+function markOf(relationship: Relationship, hasParallel: boolean): Mark {
   const { from, to } = relationship;
   const { episodes, valid_at, fact_embedding, ...properties } = relationship.properties;
   const { id, t_valid, t_invalid, traits } = edgeOf(relationship);
   const vector = relationship.vector ? hashOf(relationship.vector) : "";
   const rest = hashOf([from, to, inOrder(properties), traits.match]);
-  return { id, t_valid, t_invalid, deleted_at: null, rest, vector, vectorVersion: hasRival ? vector : "" };
+  return { id, t_valid, t_invalid, deleted_at: null, rest, vector, vectorVersion: hasParallel ? vector : "" };
 }
 
-/** With how many relationships of any type it has, as one that has none left is removed. */
+/** An entity's mark covers how many relationships it has, since a run removes a merged entity that has none left. */
 async function readEntityMarks({ graph, groups }: Group, onMark: (mark: Mark) => void): Promise<void> {
   const columns = "properties(n), labels(n), size([(n)-[r]-() | 1])";
   for await (const rows of graph.scanNodes<[Properties, Value, Value]>("Entity", { groups, columns })) {

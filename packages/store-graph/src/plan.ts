@@ -79,7 +79,7 @@ export async function readCopiesOf(group: Group, ids: string[]): Promise<Edge[]>
 export async function planCopies(tx: Tx, group: Group, run: Run, place: PlaceCopy): Promise<number> {
   const isMergeable = await mergeableTest(tx, run);
   let planned = 0;
-  let twins = 0;
+  let repeatedUuids = 0;
   for await (const { edges, repeated } of readParallels(group)) {
     const merges = groupBy(edges.map(edgeOf).filter(isMergeable), ({ hash }) => hash).flatMap((equals): Pair[] => {
       const [newest, ...copies] = equals.sort(newestFirst) as [Edge, ...Edge[]];
@@ -90,10 +90,10 @@ export async function planCopies(tx: Tx, group: Group, run: Run, place: PlaceCop
     });
     await planMerges(tx, run.number, "exact", merges);
     planned += merges.length;
-    twins += repeated.size;
+    repeatedUuids += repeated.size;
   }
-  const message = `Uuids that several edges share, none of which is merged: ${twins}.`;
-  if (twins > 0) await noteOnRun(tx, run.id, {}, [{ code: "id_not_unique", message }]);
+  const message = `Uuids that several edges share, none of which is merged: ${repeatedUuids}.`;
+  if (repeatedUuids > 0) await noteOnRun(tx, run.id, {}, [{ code: "id_not_unique", message }]);
   return planned;
 }
 

@@ -14,14 +14,14 @@ export interface Relationship {
   to: Entity;
   /** In place of the vector, `fact_embedding` holds `none`, `empty` or `own`. */
   properties: Properties;
-  /** `fact_embedding` itself, once it is loaded. */
+  /** The value of `fact_embedding`, once `loadVectors` has read it. */
   vector?: Value;
 }
 
 export interface Episode {
   uuid: string;
-  /** When it was added, and then when it happened. */
-  times: (Instant | null)[];
+  created_at: Instant | null;
+  valid_at: Instant | null;
   entity_edges: Value;
 }
 
@@ -40,7 +40,7 @@ export const edgeColumns = (dialect: Dialect): string => `a.uuid, a.name, b.uuid
 
 export type EdgeRow = [Value, Value, Value, Value, Properties];
 
-/** None for an edge that lacks a `uuid`, or one of whose ends does: nothing could name it. */
+/** The list is empty if the edge or one of its entities lacks a `uuid`, since nothing could name that edge. */
 export function relationshipOf([from, fromName, to, toName, properties]: EdgeRow): Relationship[] {
   const { uuid } = properties;
   if (!isId(uuid) || !isId(from) || !isId(to)) return [];
@@ -94,11 +94,12 @@ export async function loadVectors(graph: Graph, edges: Relationship[]): Promise<
 
 export async function readEpisodes(graph: Graph, uuids: Iterable<string>): Promise<Episode[]> {
   const columns = "n.uuid, n.entity_edges, n.created_at, n.valid_at";
-  const rows = await readByUuid<[string, Value, ...Value[]]>(graph, "(n:Episodic {uuid: x.uuid})", columns, uuids);
-  return rows.map(([uuid, entity_edges, ...times]) => ({
+  const rows = await readByUuid<[string, Value, Value, Value]>(graph, "(n:Episodic {uuid: x.uuid})", columns, uuids);
+  return rows.map(([uuid, entity_edges, created_at, valid_at]) => ({
     uuid,
     entity_edges,
-    times: times.map((time) => instantOf(time) ?? null),
+    created_at: instantOf(created_at) ?? null,
+    valid_at: instantOf(valid_at) ?? null,
   }));
 }
 

@@ -3,8 +3,8 @@ import { type Database, GRAPH_FINGERPRINT, type Ledger, type Run, type Tx } from
 import type { Edge } from "@compactor/rules";
 import { Failure } from "@compactor/runtime";
 import { type EdgeStore, type RunEdges, recheckerOf, type StoreSource } from "@compactor/store";
-import { applyBatch, readMentions } from "./batches/apply.ts";
-import { type Site, settle } from "./batches/intent.ts";
+import { applyBatch, readEpisodesByEdge } from "./batches/apply.ts";
+import { type RunContext, settle } from "./batches/intent.ts";
 import { undoBatch } from "./batches/undo.ts";
 import { countAll, countEdges, findEdge, listEdges, listProjects } from "./browse.ts";
 import type { Driver } from "./drivers/driver.ts";
@@ -63,7 +63,7 @@ export function graphStore(url: string): StoreSource {
 
 function storeOn(database: Database, driver: Driver, address: GraphAddress, fingerprint: string): EdgeStore {
   const group = (project: string): Promise<Group> => locate(driver, project);
-  const siteOf = (run: Run, ledger: Ledger): (() => Promise<Site>) =>
+  const contextOf = (run: Run, ledger: Ledger): (() => Promise<RunContext>) =>
     once(async () => ({ driver, fingerprint, group: await group(run.project), run, ledger }));
   return {
     name: `the graph in ${address.product}`,
@@ -91,34 +91,37 @@ function storeOn(database: Database, driver: Driver, address: GraphAddress, fing
       async readLinksOf(project, entities, onLink) {
         for (const edge of await readEdgesAt(await group(project), entities)) onLink(linkOf(edge));
       },
-      forRun: (run, ledger) => entitiesOf(siteOf(run, ledger)),
+      forRun: (run, ledger) => entitiesOf(contextOf(run, ledger)),
     },
-    forRun: (run, ledger) => edgesOf(siteOf(run, ledger), run),
+    forRun: (run, ledger) => edgesOf(contextOf(run, ledger), run),
   };
 }
 
-function edgesOf(site: () => Promise<Site>, run: Run): RunEdges {
+function edgesOf(context: () => Promise<RunContext>, run: Run): RunEdges {
   const within = <Result>(tx: Tx, work: (group: Group) => Promise<Result>): Promise<Result> =>
-    keepingAlive(tx, async () => work((await site()).group));
+    keepingAlive(tx, async () => work((await context()).group));
   const mergeable = async (tx: Tx, edges: Edge[]): Promise<Edge[]> =>
     edges.length === 0 ? [] : edges.filter(await mergeableTest(tx, run));
-  const applying = once(async () => ({ recheck: recheckerOf(run), mentions: await readMentions(await site()) }));
+  const applying = once(async () => ({
+    recheck: recheckerOf(run),
+    mentions: await readEpisodesByEdge(await context()),
+  }));
   return {
     sameNodesOnly: true,
     // A batch locks nothing while it reads.
     heldShare: 1 / 3,
-    hasLiveEdges: async () => hasAny((await site()).group),
+    hasLiveEdges: async () => hasAny((await context()).group),
     readEdges: (tx, ids) => within(tx, (group) => readEdges(group, ids)),
     readMergeable: (tx, ids) => within(tx, async (group) => mergeable(tx, await readEdges(group, ids))),
     readCopiesOf: (tx, ids) => within(tx, async (group) => mergeable(tx, await readCopiesOf(group, ids))),
     planCopies: (tx, place) => within(tx, (group) => planCopies(tx, group, run, place)),
     readLookalikes: (tx) => within(tx, (group) => readLookalikes(tx, group, run)),
     planErasures: (tx) => within(tx, (group) => planErasures(tx, group, run)),
-    readSameNodeGroups: async () => readSameNodeGroups(await site()),
-    readTextsToEmbed: async (model) => readTextsToEmbed(await site(), model),
-    sampleDimensions: async () => sampleDimensions((await site()).group),
-    streamVectors: async (...wanted) => streamVectors(await site(), ...wanted),
-    applyBatch: async (range, lastTry) => applyBatch(await site(), await applying(), range, lastTry),
-    undoBatch: async (range, lastTry) => undoBatch(await site(), range, lastTry),
+    readSameNodeGroups: async () => readSameNodeGroups(await context()),
+    readTextsToEmbed: async (model) => readTextsToEmbed(await context(), model),
+    sampleDimensions: async () => sampleDimensions((await context()).group),
+    streamVectors: async (...wanted) => streamVectors(await context(), ...wanted),
+    applyBatch: async (range, lastTry) => applyBatch(await context(), await applying(), range, lastTry),
+    undoBatch: async (range, lastTry) => undoBatch(await context(), range, lastTry),
   };
 }

@@ -18,16 +18,16 @@ export interface Reading {
 
 interface MergeableEdge {
   edge: Edge;
-  /** Covers its two entities. */
+  /** Equal for the edges of one owner between the same two entities. */
   owner: string;
   /** The edge whose vector it has, or is planned to inherit. */
-  lender?: Relationship;
+  vectorHolder?: Relationship;
 }
 
 const VECTORS_AT_ONCE = 2000;
 
-/** Chunks of groups of two or more mergeable edges. */
-async function* readRivals(
+/** Yields chunks of groups. A group is two or more mergeable edges that tier 2 may compare. */
+async function* readComparable(
   { group, run, ledger }: Reading,
   isWanted?: (ends: string) => boolean,
 ): AsyncIterable<MergeableEdge[][]> {
@@ -35,7 +35,7 @@ async function* readRivals(
     Promise.all([mergeableTest(tx, run), readPlan(tx, run.number)]),
   );
   const copies = plan.filter(({ stage }) => stage === "exact");
-  const donors = new Map(
+  const copiesBySurvivor = new Map(
     groupBy(copies, ({ survivor }) => String(survivor)).map((all) => [all[0]?.survivor, all.map(({ id }) => id)]),
   );
   for await (const { edges } of readParallels(group, isWanted, VECTORS_AT_ONCE)) {
@@ -46,15 +46,15 @@ async function* readRivals(
       .map((edge) => ({
         edge,
         owner: run.policy.fields.ownerOf(edge.traits),
-        lender: [edge.id, ...(donors.get(edge.id) ?? [])].map((id) => withVector.get(id)).find(Boolean),
+        vectorHolder: [edge.id, ...(copiesBySurvivor.get(edge.id) ?? [])].map((id) => withVector.get(id)).find(Boolean),
       }));
-    yield groupBy(mergeable, ({ owner }) => owner).filter((rivals) => rivals.length > 1);
+    yield groupBy(mergeable, ({ owner }) => owner).filter((parallel) => parallel.length > 1);
   }
 }
 
 export async function readSameNodeGroups(reading: Reading): Promise<string[][]> {
   const groups: string[][] = [];
-  for await (const chunk of readRivals(reading)) groups.push(...chunk.map((all) => all.map(({ edge }) => edge.id)));
+  for await (const chunk of readComparable(reading)) groups.push(...chunk.map((all) => all.map(({ edge }) => edge.id)));
   return groups;
 }
 
@@ -62,11 +62,11 @@ const textToEmbed = ({ source, relation, target, fact }: Edge): string =>
   /[^ ]/.test(fact) ? fact : [source, ...(relation ? [relation] : []), target].join(" ");
 
 const textsOf = (mergeable: MergeableEdge[]): string[] =>
-  mergeable.flatMap(({ edge, lender }) => (lender ? [] : textToEmbed(edge)));
+  mergeable.flatMap(({ edge, vectorHolder }) => (vectorHolder ? [] : textToEmbed(edge)));
 
 export async function readTextsToEmbed(reading: Reading, model: string): Promise<string[]> {
   const missing = new Set<string>();
-  for await (const chunk of readRivals(reading)) {
+  for await (const chunk of readComparable(reading)) {
     const texts = textsOf(chunk.flat()).filter((text) => text.trim());
     const cached = await reading.ledger.read(async (tx) => {
       await markVectorsUsed(tx, model, texts);
@@ -93,22 +93,22 @@ export async function streamVectors(
   onVector: (edge: EdgeVector) => void,
 ): Promise<void> {
   const slotOf = (ends: string): number => createHash("sha1").update(ends).digest().readUInt32BE() % (blocks * readers);
-  for await (const chunk of readRivals(reading, (ends) => slotOf(ends) === blocks * reader + left)) {
+  for await (const chunk of readComparable(reading, (ends) => slotOf(ends) === blocks * reader + left)) {
     const mergeable = chunk.flat();
     await loadVectors(
       reading.group.graph,
-      mergeable.flatMap(({ lender }) => lender ?? []),
+      mergeable.flatMap(({ vectorHolder }) => vectorHolder ?? []),
     );
     const cached = model
       ? await reading.ledger.read((tx) => readCachedVectors(tx, model, textsOf(mergeable)))
       : undefined;
-    for (const { edge, owner, lender } of mergeable) {
-      const numbers = lender ? numbersOf(lender.vector) : cached?.get(textToEmbed(edge));
+    for (const { edge, owner, vectorHolder } of mergeable) {
+      const numbers = vectorHolder ? numbersOf(vectorHolder.vector) : cached?.get(textToEmbed(edge));
       const vector = numbers ? Float32Array.from(numbers) : null;
       onVector({
         id: edge.id,
         block: left,
-        group: `${lender ? "stored" : "cached"} ${vector?.length} ${owner}`,
+        group: `${vectorHolder ? "stored" : "cached"} ${vector?.length} ${owner}`,
         vector,
       });
     }

@@ -9,7 +9,7 @@ import { packImage, readPlan, storeImages } from "../ledger.ts";
 import { loadVectors, type Relationship, readEpisodes } from "../read.ts";
 import { pack, type Value } from "../values.ts";
 import { Draft } from "./draft.ts";
-import { carryOut, type Site } from "./intent.ts";
+import { commitBatch, type RunContext } from "./intent.ts";
 
 /** Reads edges into `read`. Nothing is locked: the transaction expects each as it was read. */
 export async function readForBatch(group: Group, ids: Set<string>, read: Map<string, Relationship>): Promise<Locks> {
@@ -20,10 +20,14 @@ export async function readForBatch(group: Group, ids: Set<string>, read: Map<str
 }
 
 /**
- * The episodes that name each edge of the plan. One also names the edges that it ended, which do not name it in turn,
- * and no index finds those.
+ * Returns the episodes that list each edge of the plan. All episodes are scanned, because an episode also lists the edges
+ * that it ended, which do not list it in turn.
  */
-export async function readMentions({ group: { graph, groups }, run, ledger }: Site): Promise<Map<Value, string[]>> {
+export async function readEpisodesByEdge({
+  group: { graph, groups },
+  run,
+  ledger,
+}: RunContext): Promise<Map<Value, string[]>> {
   const plan = await ledger.readLong((tx) => readPlan(tx, run.number));
   const mentions = new Map<Value, string[]>(plan.map(({ id }) => [id, []]));
   for await (const page of graph.scanNodes<[string, Value]>("Episodic", {
@@ -38,13 +42,13 @@ export async function readMentions({ group: { graph, groups }, run, ledger }: Si
 }
 
 export function applyBatch(
-  site: Site,
+  context: RunContext,
   { recheck, mentions }: { recheck: Recheck; mentions: Map<Value, string[]> },
   range: Range,
   lastTry: boolean,
 ): Promise<BatchToApply> {
-  const { group, run } = site;
-  return carryOut(site, async (tx) => {
+  const { group, run } = context;
+  return commitBatch(context, async (tx) => {
     const read = new Map<string, Relationship>();
     const result = await recheck(tx, range, lastTry, (ids) => readForBatch(group, ids, read));
     const batch = { cleared: result.cleared.map(withOffer), skips: result.skips };
@@ -79,7 +83,7 @@ export function applyBatch(
       const survivor = change.survivor_id ?? undefined;
       const naming = [...(mentions.get(edge.uuid) ?? []), ...(uuidsIn(edge.properties.episodes) ?? [])];
       const image = draft.remove(edge, survivor, inherited, naming);
-      // The survivor may leave in its turn.
+      // These episodes now list the survivor, which a later change may remove in its turn.
       for (const { episode } of image.mentions) mentions.get(survivor ?? null)?.push(episode);
       return packImage(change, image);
     });
@@ -88,14 +92,14 @@ export function applyBatch(
   });
 }
 
-/** Undo finds the merges into a survivor by their offers, and here each may have changed an episode. */
+/** Undo finds only the merges that record `offered`. In a graph it needs them all, since each may have changed an episode. */
 function withOffer(cleared: ClearedChange): ClearedChange {
   const { change, edge, offered } = cleared;
   if (offered || change.survivor_id === null || change.stage === "end") return cleared;
   return { ...cleared, offered: { t_valid: null, t_invalid: edge.t_invalid, provenance: [], embedding: false } };
 }
 
-/** As Graphiti ends a fact. */
+/** Ends a fact as Graphiti does, with both `invalid_at` and `expired_at`. */
 function end(draft: Draft, { change: { edge_id, ends_at } }: ClearedChange, { time }: Dialect): [string, Ending] {
   const { properties } = draft.edge(edge_id);
   const { invalid_at = null, expired_at = null } = properties;

@@ -3,14 +3,14 @@ import type { InheritedFields } from "@compactor/rules";
 import { timeOf, uuidsIn } from "../edge.ts";
 import type { Episode, Relationship } from "../read.ts";
 import type { Properties, Value } from "../values.ts";
-import type { Transaction } from "../write.ts";
+import type { EdgeTransaction } from "../write/edges.ts";
 import { inFormerOrder, type Mention, unite, withEdge, withoutEdge } from "./episodes.ts";
 
 /** An edge that left the graph, and all else that its leaving changed. It is a stored format. */
 export interface Image {
   edge: Relationship;
   mentions: Mention[];
-  /** What the survivor had before: `episodes` only where their order changed. */
+  /** What the survivor had before the merge. Its `episodes` are here only if their order changed. */
   before: { valid_at?: Value; vector?: Value; episodes?: string[] };
 }
 
@@ -24,24 +24,24 @@ export class Draft {
   private readonly episodes: Map<string, Episode>;
   private readonly lists = new Map<string, Value[]>();
 
-  /** `left` are edges that have left the graph. */
-  constructor(read: Iterable<Relationship>, episodes: Episode[] = [], left: Relationship[] = []) {
+  /** `removed` are edges that have left the graph, and that the batch may put back. */
+  constructor(read: Iterable<Relationship>, episodes: Episode[] = [], removed: Relationship[] = []) {
     this.read = new Map([...read].map((edge) => [edge.uuid, edge]));
     this.episodes = new Map(episodes.map((episode) => [episode.uuid, episode]));
-    for (const edge of left.filter(({ uuid }) => !this.read.has(uuid))) {
+    for (const edge of removed.filter(({ uuid }) => !this.read.has(uuid))) {
       this.edges.set(edge.uuid, edge);
       this.gone.add(edge.uuid);
     }
   }
 
-  /** The copy to change. The transaction will expect the edge as it was read. */
+  /** Returns the copy of an edge that the batch may change. The transaction will expect the edge as it was read. */
   edge(uuid: string): Relationship {
     const edge = this.edges.get(uuid) ?? copyOf(this.read.get(uuid) as Relationship);
     this.edges.set(uuid, edge);
     return edge;
   }
 
-  /** Takes an edge out, and out of those of these episodes that name it. */
+  /** Removes an edge from the graph, and from the lists of these episodes. Its survivor takes what it inherits. */
   remove(
     edge: Relationship,
     survivor: string | undefined,
@@ -56,10 +56,10 @@ export class Draft {
       mentions.push({ episode, ...mention });
     }
     if (this.edges.get(edge.uuid) === edge) this.gone.add(edge.uuid);
-    return { edge, mentions, before: survivor ? this.give(this.edge(survivor), edge, inherited ?? {}) : {} };
+    return { edge, mentions, before: survivor ? this.inherit(this.edge(survivor), edge, inherited ?? {}) : {} };
   }
 
-  /** The reverse of `remove`, but for what others have changed since. */
+  /** Reverses `remove`, and leaves alone what others have changed since. */
   putBack({ edge, mentions, before }: Image, survivor: string | undefined, inherited: InheritedFields | null): void {
     for (const mention of mentions) {
       const list = this.listOf(mention.episode);
@@ -69,11 +69,11 @@ export class Draft {
     this.gone.delete(edge.uuid);
     // A forced undo may find the survivor gone.
     if (survivor && (this.read.has(survivor) || this.edges.has(survivor))) {
-      takeBack(this.edge(survivor), edge, inherited ?? {}, before);
+      disinherit(this.edge(survivor), edge, inherited ?? {}, before);
     }
   }
 
-  transaction(): Transaction {
+  transaction(): EdgeTransaction {
     const touched = [...this.edges.values()].map((is) => ({
       is,
       was: this.read.get(is.uuid),
@@ -106,7 +106,7 @@ export class Draft {
     return Array.isArray(list) ? list : undefined;
   }
 
-  private give(survivor: Relationship, dropped: Relationship, inherited: InheritedFields): Image["before"] {
+  private inherit(survivor: Relationship, dropped: Relationship, inherited: InheritedFields): Image["before"] {
     const before: Image["before"] = {};
     const { properties }: Relationship = survivor;
     if (inherited.t_valid && timeOf(properties.valid_at) === inherited.t_valid.from) {
@@ -115,7 +115,8 @@ export class Draft {
     }
     if (inherited.embedding && properties.fact_embedding !== "own") {
       before.vector = survivor.vector ?? null;
-      [survivor.vector, properties.fact_embedding] = [dropped.vector, "own"];
+      survivor.vector = dropped.vector;
+      properties.fact_embedding = "own";
     }
     const own = uuidsIn(properties.episodes ?? []);
     const added = inherited.provenance?.added ?? [];
@@ -129,7 +130,7 @@ export class Draft {
   }
 }
 
-function takeBack(
+function disinherit(
   survivor: Relationship,
   dropped: Relationship,
   inherited: InheritedFields,
@@ -140,7 +141,8 @@ function takeBack(
     properties.valid_at = before.valid_at;
   }
   if (before.vector !== undefined && isDeepStrictEqual(survivor.vector, dropped.vector)) {
-    [survivor.vector, properties.fact_embedding] = [before.vector, before.vector === null ? "none" : "empty"];
+    survivor.vector = before.vector;
+    properties.fact_embedding = before.vector === null ? "none" : "empty";
   }
   const list = uuidsIn(properties.episodes);
   if (!list) return;
@@ -154,12 +156,12 @@ function without(list: string[], others: string[]): string[] {
   return list.filter((uuid) => !dropped.has(uuid));
 }
 
+/** The properties to set, so that `was` becomes `is`. Null removes one. */
 function differences(was: Relationship, is: Relationship): Properties {
-  const [old, now] = [was, is].map(
-    ({ properties, vector }): Properties => ({ ...properties, fact_embedding: vector ?? null }),
-  );
+  const old: Properties = { ...was.properties, fact_embedding: was.vector ?? null };
+  const now: Properties = { ...is.properties, fact_embedding: is.vector ?? null };
   const names = Object.keys({ ...old, ...now }).filter(
-    (name) => !isDeepStrictEqual(old?.[name] ?? null, now?.[name] ?? null),
+    (name) => !isDeepStrictEqual(old[name] ?? null, now[name] ?? null),
   );
-  return Object.fromEntries(names.map((name) => [name, now?.[name] ?? null]));
+  return Object.fromEntries(names.map((name) => [name, now[name] ?? null]));
 }

@@ -13,18 +13,15 @@ export function unite(
   origin: string | undefined,
   known: Map<string, Episode>,
 ): string[] {
-  const byAge = (a: string, b: string): number => {
-    const [[created = null, valid = null] = [], [otherCreated = null, otherValid = null] = []] = [a, b].map(
-      (uuid) => known.get(uuid)?.times,
-    );
-    return oldestFirst(created, otherCreated) || oldestFirst(valid, otherValid);
-  };
+  const by = (time: "created_at" | "valid_at", a: string, b: string): number =>
+    oldestFirst(known.get(a)?.[time] ?? null, known.get(b)?.[time] ?? null);
+  const byAge = (a: string, b: string): number => by("created_at", a, b) || by("valid_at", a, b);
   const all = [...own, ...added];
   const [mine] = own;
   const isOlder =
     origin !== undefined && all.includes(origin) && (!mine || (known.has(mine) && byAge(origin, mine) < 0));
   const first = isOlder ? origin : mine;
-  // Removing whichever episode came first would remove a fact that it never stated.
+  // A survivor without episodes takes none from a rewording: removing that episode would remove a fact that it never stated.
   if (first === undefined) return own;
   if (first === mine && added.length === 0) return own;
   return [first, ...all.toSpliced(all.indexOf(first), 1).sort(byAge)];
@@ -41,7 +38,7 @@ export function inFormerOrder(list: string[], former: string[]): string[] {
 export interface Mention {
   episode: string;
   places: number[];
-  /** Whether the survivor took the first of them, not being named already. */
+  /** Whether the survivor took the first of these places, which it does unless the episode already lists it. */
   replaced: boolean;
 }
 

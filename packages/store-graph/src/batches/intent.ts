@@ -1,5 +1,5 @@
 // Two databases share no transaction. So a batch stores its intent in the ledger, commits in the graph, and is then
-// settled: at once, or after a crash by whoever comes next, from the project's mark in the graph alone.
+// settled: at once, or after a crash by whoever comes next, from the project's `:Compactor` node alone.
 import {
   findRun,
   findUnsettledBatch,
@@ -27,7 +27,10 @@ import type { Driver } from "../drivers/driver.ts";
 import { graphError, isFault } from "../drivers/faults.ts";
 import type { Group } from "../group.ts";
 import { keepingAlive, type PackedImage, storeImages } from "../ledger.ts";
-import { closeFence, commitIfUnchanged, type NodeTransaction, raiseFence, type Transaction } from "../write.ts";
+import { commitIfUnchanged } from "../write/commit.ts";
+import type { EdgeTransaction } from "../write/edges.ts";
+import { closeFence, raiseFence } from "../write/fence.ts";
+import type { NodeTransaction } from "../write/nodes.ts";
 
 /** What to record once the graph has committed. It is stored as JSON. */
 export type Intent = { range: Range; ancestors: number[] } & (
@@ -38,12 +41,13 @@ export type Intent = { range: Range; ancestors: number[] } & (
 
 export interface Prepared<Result> {
   intent: Intent;
-  /** None if every change is skipped. */
-  transaction?: Transaction | NodeTransaction;
+  /** There is none if every change is skipped. */
+  transaction?: EdgeTransaction | NodeTransaction;
   result: Result;
 }
 
-export interface Site {
+/** What a run's batches work with. */
+export interface RunContext {
   driver: Driver;
   fingerprint: string;
   group: Group;
@@ -51,13 +55,13 @@ export interface Site {
   ledger: Ledger;
 }
 
-/** After this many the batch is halved, until the edge that others keep changing is alone. */
+/** After this many tries the batch is halved, until the edge that others keep changing is alone. */
 const TRIES = 2;
 
-/** `prepare` reads and checks, and stores the images of the edges that will leave. */
-export async function carryOut<Result>(site: Site, prepare: Work<Prepared<Result>>): Promise<Result> {
-  const { group, run, ledger } = site;
-  const settleNow = () => settle(site, ledger.read, run.project);
+/** Commits one batch, and records it. `prepare` reads and checks, and stores the images of the edges that will leave. */
+export async function commitBatch<Result>(context: RunContext, prepare: Work<Prepared<Result>>): Promise<Result> {
+  const { group, run, ledger } = context;
+  const settleNow = () => settle(context, ledger.read, run.project);
   await settleNow();
   for (let tries = 0; tries < TRIES; tries++) {
     const { intent, transaction, result, fence } = await ledger.write((tx) =>
@@ -83,7 +87,7 @@ export async function carryOut<Result>(site: Site, prepare: Work<Prepared<Result
 
 /** Settles the project's batch, if it has one. Returns whether that had committed. */
 export async function settle(
-  { driver, fingerprint }: Pick<Site, "driver" | "fingerprint">,
+  { driver, fingerprint }: Pick<RunContext, "driver" | "fingerprint">,
   transaction: Ledger["read"],
   project: string,
 ): Promise<boolean> {
@@ -97,7 +101,7 @@ export async function settle(
   const known = await closeFence(driver.graph(batch.place), project, batch.fence).catch((error: unknown) =>
     isFault(error, "missing") ? undefined : Promise.reject(error),
   );
-  // Someone has removed the mark. Of the two guesses, this one keeps the images for an undo.
+  // If someone has removed the `:Compactor` node, the outcome is unknown. This guess keeps the images for an undo.
   const committed = known ?? (intent.kind === "apply" || intent.kind === "merge");
   await transaction((tx) => conclude(tx, run, batch.fence, intent, committed));
   return committed;

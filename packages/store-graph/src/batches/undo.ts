@@ -7,32 +7,34 @@ import { endOf, lockedEdgeOf, uuidsIn } from "../edge.ts";
 import { keyOf, type PackedImage, packImage, readImages } from "../ledger.ts";
 import { findEntities, loadVectors, type Relationship, readEpisodes } from "../read.ts";
 import { type Properties, unpack } from "../values.ts";
-import type { Transaction } from "../write.ts";
+import type { EdgeTransaction } from "../write/edges.ts";
 import { readForBatch } from "./apply.ts";
 import { Draft, type Image } from "./draft.ts";
-import { carryOut, type Site } from "./intent.ts";
+import { commitBatch, type RunContext } from "./intent.ts";
 
 type Read = Map<string, Relationship>;
 
 interface Reversal {
-  transaction?: Transaction;
-  /** Of the merges that stay, as they now are. */
+  transaction?: EdgeTransaction;
+  /** The new images of the merges that stay. */
   images: PackedImage[];
 }
 
-export function undoBatch(site: Site, range: Range, lastTry: boolean): Promise<number> {
-  const { run } = site;
-  return carryOut(site, async (tx) => {
+export function undoBatch(context: RunContext, range: Range, lastTry: boolean): Promise<number> {
+  const { run } = context;
+  return commitBatch(context, async (tx) => {
     const read: Read = new Map();
-    const checked = await checkUndo(tx, run, range, lastTry, readerOf(tx, site, read));
+    const checked = await checkUndo(tx, run, range, lastTry, readerOf(tx, context, read));
     const { cleared, skips, restated, waiting } = checked;
-    const { transaction, images } = cleared[0]?.ending ? reopen(cleared, read) : await restore(tx, site, checked, read);
+    const { transaction, images } = cleared[0]?.ending
+      ? reopen(cleared, read)
+      : await restore(tx, context, checked, read);
     const batch = { cleared, skips, restated };
     return { intent: { kind: "undo", range, ancestors: run.ancestors, batch, images }, transaction, result: waiting };
   });
 }
 
-function readerOf(tx: Tx, { group }: Site, read: Read): UndoReader {
+function readerOf(tx: Tx, { group }: RunContext, read: Read): UndoReader {
   return {
     lock: (ids) => readForBatch(group, ids, read),
     async readRemoved(merges) {
@@ -47,8 +49,8 @@ function readerOf(tx: Tx, { group }: Site, read: Read): UndoReader {
         survivors.flatMap((id) => read.get(id) ?? []),
       );
       return merges.filter((merge) => {
-        const left = onward.get(String(merge.survivor_id));
-        const survivor = left ? imageOf(images, left).edge : read.get(String(merge.survivor_id));
+        const next = onward.get(String(merge.survivor_id));
+        const survivor = next ? imageOf(images, next).edge : read.get(String(merge.survivor_id));
         return isDeepStrictEqual(survivor?.vector, imageOf(images, merge).edge.vector);
       });
     },
@@ -70,26 +72,26 @@ function reopen(ends: AppliedChange[], read: Read): Reversal {
   return { transaction: draft.transaction(), images: [] };
 }
 
-/** As the rules do with gifts: takes back every later merge into the same survivors too, then makes those again. */
-async function restore(tx: Tx, site: Site, checked: CheckedUndo, read: Read): Promise<Reversal> {
-  const { graph } = site.group;
-  const { steps, staying } = await readSteps(tx, site, checked, read);
+/** Puts edges back. Later merges into the same survivors are reversed too, and then made again without the undone ones. */
+async function restore(tx: Tx, context: RunContext, checked: CheckedUndo, read: Read): Promise<Reversal> {
+  const { graph } = context.group;
+  const { steps, staying } = await readSteps(tx, context, checked, read);
   if (steps.length === 0) return { images: [] };
   const images = await readImages(tx, steps);
-  const left = steps.map((step) => imageOf(images, step));
+  const removed = steps.map((step) => imageOf(images, step));
   const survivors = steps.flatMap(({ survivor_id }) => read.get(survivor_id ?? "") ?? []);
   const takesVector = [...steps, ...checked.restated].filter(({ inherited }) => inherited?.embedding);
   await loadVectors(
     graph,
     takesVector.flatMap(({ survivor_id }) => read.get(survivor_id ?? "") ?? []),
   );
-  const edges = left.map(({ edge }) => edge);
+  const edges = removed.map(({ edge }) => edge);
   const held = new Map(
     [...edges, ...survivors].map(({ uuid, properties }) => [uuid, new Set(uuidsIn(properties.episodes))]),
   );
-  const named = left.flatMap(({ mentions }) => mentions.map(({ episode }) => episode));
-  const aged = staying.length > 0 ? [...held.values()].flatMap((episodes) => [...episodes]) : [];
-  const draft = new Draft(read.values(), await readEpisodes(graph, [...named, ...aged]), edges);
+  const named = removed.flatMap(({ mentions }) => mentions.map(({ episode }) => episode));
+  const toSort = staying.length > 0 ? [...held.values()].flatMap((episodes) => [...episodes]) : [];
+  const draft = new Draft(read.values(), await readEpisodes(graph, [...named, ...toSort]), edges);
 
   for (const step of steps.toReversed())
     draft.putBack(imageOf(images, step), step.survivor_id ?? undefined, step.inherited);
@@ -107,10 +109,10 @@ async function restore(tx: Tx, site: Site, checked: CheckedUndo, read: Read): Pr
   return { transaction, images: remade };
 }
 
-/** In the order in which they were applied. Those that stay come with the gifts that they now make. */
+/** The merges to reverse, in the order in which they were applied. Those that stay say what their survivor now inherits. */
 async function readSteps(
   tx: Tx,
-  { run }: Site,
+  { run }: RunContext,
   { cleared, onward, restated }: CheckedUndo,
   read: Read,
 ): Promise<{ steps: AppliedChange[]; staying: AppliedChange[] }> {
@@ -122,10 +124,10 @@ async function readSteps(
   const present = [...survivors].filter((id) => read.has(id) || onward.has(id));
   const later = first && present.length > 0 ? await readMergesInto(tx, run, first, present) : [];
   const others = later.filter((merge) => !undone.has(keyOf(merge)));
-  const anew = new Map(restated.map((merge) => [keyOf(merge), merge]));
+  const restatedByKey = new Map(restated.map((merge) => [keyOf(merge), merge]));
   return {
     steps: [...cleared, ...others].sort((a, b) => a.run - b.run || a.seq - b.seq),
-    staying: others.map((merge) => anew.get(keyOf(merge)) ?? merge),
+    staying: others.map((merge) => restatedByKey.get(keyOf(merge)) ?? merge),
   };
 }
 

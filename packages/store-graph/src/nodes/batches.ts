@@ -11,16 +11,16 @@ import {
 } from "@compactor/rules";
 import { checkNodeMerges, type NodeBatch, type Skip } from "@compactor/store";
 import { readForBatch } from "../batches/apply.ts";
-import { carryOut, type Site } from "../batches/intent.ts";
+import { commitBatch, type RunContext } from "../batches/intent.ts";
 import { edgeOf } from "../edge.ts";
 import type { Group } from "../group.ts";
 import type { Relationship } from "../read.ts";
 import { pack, unpack } from "../values.ts";
-import type { NodeTransaction } from "../write.ts";
+import type { NodeTransaction } from "../write/nodes.ts";
 import { conflictsOf, give, hasAllOf, type InheritedByEntity, takeBack } from "./inheritance.ts";
 import {
   ENTITY,
-  findTied,
+  findConnected,
   linkOf,
   type Pointer,
   readEdgesAt,
@@ -36,32 +36,37 @@ interface MergeImage {
   gift: InheritedByEntity;
 }
 
-interface Worked {
+interface PreparedNodeBatch {
   batch: NodeBatch;
   transaction: NodeTransaction;
 }
 
 export const idsIn = (pairs: NodePair<NodeRef>[]): string[] => pairs.flatMap(({ keep, drop }) => [keep.id, drop.id]);
 
-export function applyBatch(site: Site, range: Range): Promise<number> {
-  return carryOutAs("merge", site, range, async (tx) => {
-    const planned = await readPlannedNodeMerges(tx, site.run.number, range);
-    return planned[0]?.stage === "purge" ? purge(site.group, planned) : merge(tx, site, planned);
+export function applyBatch(context: RunContext, range: Range): Promise<number> {
+  return commitNodeBatch("merge", context, range, async (tx) => {
+    const planned = await readPlannedNodeMerges(tx, context.run.number, range);
+    return planned[0]?.stage === "purge" ? purge(context.group, planned) : merge(tx, context, planned);
   });
 }
 
-export function undoBatch(site: Site, range: Range): Promise<number> {
-  return carryOutAs("split", site, range, async (tx) => {
-    const made = await readNodeMergesToUndo(tx, site.run, range);
-    return made[0]?.stage === "purge" ? recreate(site.group, made) : split(site.group, made);
+export function undoBatch(context: RunContext, range: Range): Promise<number> {
+  return commitNodeBatch("split", context, range, async (tx) => {
+    const made = await readNodeMergesToUndo(tx, context.run, range);
+    return made[0]?.stage === "purge" ? recreate(context.group, made) : split(context.group, made);
   });
 }
 
 /** Nothing here waits for a lock. */
-function carryOutAs(kind: "merge" | "split", site: Site, range: Range, work: (tx: Tx) => Promise<Worked>): Promise<0> {
-  return carryOut(site, async (tx) => {
+function commitNodeBatch(
+  kind: "merge" | "split",
+  context: RunContext,
+  range: Range,
+  work: (tx: Tx) => Promise<PreparedNodeBatch>,
+): Promise<0> {
+  return commitBatch(context, async (tx) => {
     const { batch, transaction } = await work(tx);
-    const intent = { kind, range, ancestors: site.run.ancestors, batch };
+    const intent = { kind, range, ancestors: context.run.ancestors, batch };
     return { intent, transaction: batch.merges.length > 0 ? transaction : undefined, result: 0 };
   });
 }
@@ -79,7 +84,7 @@ function sift<Merge extends PlannedNodeMerge>(
 }
 
 /** An edge that Graphiti adds after the read stays on the old entity, for the next run. */
-async function merge(tx: Tx, { group, run }: Site, planned: PlannedNodeMerge[]): Promise<Worked> {
+async function merge(tx: Tx, { group, run }: RunContext, planned: PlannedNodeMerge[]): Promise<PreparedNodeBatch> {
   const dropped = new Set(planned.map(({ drop }) => drop.id));
   const edges = await readEdgesAt(group, idsIn(planned));
   const ids = new Set(
@@ -115,7 +120,7 @@ async function merge(tx: Tx, { group, run }: Site, planned: PlannedNodeMerge[]):
   };
 }
 
-async function split(group: Group, made: AppliedNodeMerge[]): Promise<Worked> {
+async function split(group: Group, made: AppliedNodeMerge[]): Promise<PreparedNodeBatch> {
   const entities = await readDrafts(group, made);
   const { passed, skips } = sift(made, ({ drop }) => (entities.has(drop.id) ? undefined : "node_missing"));
   const edges = new Map<string, Relationship>();
@@ -141,16 +146,16 @@ async function split(group: Group, made: AppliedNodeMerge[]): Promise<Worked> {
   };
 }
 
-async function purge(group: Group, planned: PlannedNodeMerge[]): Promise<Worked> {
+async function purge(group: Group, planned: PlannedNodeMerge[]): Promise<PreparedNodeBatch> {
   const emptied = planned.map(({ drop }) => drop.id);
   const entities = await readEntities(group, idsIn(planned));
-  const tied = await findTied(group.graph, emptied);
+  const connected = await findConnected(group.graph, emptied);
   const { passed, skips } = sift(planned, ({ keep, drop }) => {
     const survivor = entities.get(keep.id);
     const dropped = entities.get(drop.id);
     if (!dropped) return "node_missing";
     if (!survivor) return "survivor_missing";
-    return tied.has(drop.id) ? "node_changed" : hasAllOf(survivor, dropped) ? undefined : "survivor_changed";
+    return connected.has(drop.id) ? "node_changed" : hasAllOf(survivor, dropped) ? undefined : "survivor_changed";
   });
   const vectors = await readNameVectors(group.graph, emptied);
   await group.graph.refine(ENTITY, vectors);
@@ -166,7 +171,7 @@ async function purge(group: Group, planned: PlannedNodeMerge[]): Promise<Worked>
   };
 }
 
-async function recreate(group: Group, made: AppliedNodeMerge[]): Promise<Worked> {
+async function recreate(group: Group, made: AppliedNodeMerge[]): Promise<PreparedNodeBatch> {
   const there = await readEntities(group, idsIn(made));
   const { passed, skips } = sift(made, ({ drop }) => (there.has(drop.id) ? "id_taken" : undefined));
   const entities = passed.map(({ move }) => ({ is: unpack<WholeEntity>(String(move.image)) }));

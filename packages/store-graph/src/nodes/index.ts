@@ -1,33 +1,33 @@
 import type { NodePair, NodeRef } from "@compactor/rules";
 import type { RunNodes } from "@compactor/store";
-import type { Site } from "../batches/intent.ts";
+import type { RunContext } from "../batches/intent.ts";
 import { numbersOf, textOf } from "../edge.ts";
 import type { Group } from "../group.ts";
 import { chunksOf, type EdgeRow, edgeColumns, relationshipOf, VECTORS_AT_ONCE } from "../read.ts";
 import { applyBatch, idsIn, undoBatch } from "./batches.ts";
 import { conflictsOf, give, hasAllOf } from "./inheritance.ts";
-import { findTied, linkOf, readEntities, readNameVectors, type WholeEntity } from "./read.ts";
+import { findConnected, linkOf, readEntities, readNameVectors, type WholeEntity } from "./read.ts";
 
-export function entitiesOf(site: () => Promise<Site>): RunNodes {
+export function entitiesOf(context: () => Promise<RunContext>): RunNodes {
   return {
     async readLinks(onLink) {
-      const { graph, groups } = (await site()).group;
+      const { graph, groups } = (await context()).group;
       for await (const page of graph.scanEdges<EdgeRow>({ groups, columns: edgeColumns(graph.dialect) })) {
         for (const edge of page.flatMap(relationshipOf)) onLink(linkOf(edge));
       }
     },
     async readNameVectors(ids, onVector) {
-      const { graph } = (await site()).group;
+      const { graph } = (await context()).group;
       for (const chunk of chunksOf(ids, VECTORS_AT_ONCE)) {
         for (const { uuid, name_embedding } of await readNameVectors(graph, chunk)) {
           onVector(uuid, Float32Array.from(numbersOf(name_embedding) ?? []));
         }
       }
     },
-    findConflicts: async (merges) => findConflicts((await site()).group, merges),
-    findEmptied: async (mergedInto) => findEmptied((await site()).group, mergedInto),
-    applyBatch: async (range) => applyBatch(await site(), range),
-    undoBatch: async (range) => undoBatch(await site(), range),
+    findConflicts: async (merges) => findConflicts((await context()).group, merges),
+    findEmptied: async (mergedInto) => findEmptied((await context()).group, mergedInto),
+    applyBatch: async (range) => applyBatch(await context(), range),
+    undoBatch: async (range) => undoBatch(await context(), range),
   };
 }
 
@@ -46,12 +46,12 @@ async function findConflicts(group: Group, merges: NodePair<NodeRef>[]): Promise
 /** One whose survivor has lost what it gave stays, as the last to hold that. */
 async function findEmptied(group: Group, mergedInto: Map<string, string>): Promise<NodePair<NodeRef>[]> {
   const entities = await readEntities(group, [...mergedInto].flat());
-  const tied = await findTied(group.graph, [...entities.keys()]);
+  const connected = await findConnected(group.graph, [...entities.keys()]);
   const refOf = ({ uuid, properties }: WholeEntity): NodeRef => ({ id: uuid, name: textOf(properties.name) });
   return [...mergedInto.keys()].flatMap((id) => {
     const line = new Set([id]);
     for (const node of line) line.add(mergedInto.get(node) ?? node);
-    const survivor = entities.get([...line].find((node) => tied.has(node)) ?? "");
+    const survivor = entities.get([...line].find((node) => connected.has(node)) ?? "");
     const dropped = entities.get(id);
     return survivor && dropped && survivor !== dropped && hasAllOf(survivor, dropped)
       ? { keep: refOf(survivor), drop: refOf(dropped) }

@@ -1,6 +1,6 @@
 import type { Link } from "@compactor/rules";
 import type { Graph } from "../drivers/driver.ts";
-import { edgeOf } from "../edge.ts";
+import { textOf, traitsOf } from "../edge.ts";
 import type { Group } from "../group.ts";
 import {
   type EdgeRow,
@@ -20,7 +20,7 @@ export interface WholeEntity {
   labels: string[];
   /** In place of the vector, `name_embedding` holds `true`. */
   properties: Properties;
-  /** `name_embedding` itself, once it is loaded. */
+  /** The value of `name_embedding`, once it is loaded. */
   vector?: Value;
 }
 
@@ -37,15 +37,15 @@ export const ENTITY = "(e:Entity {uuid: x.uuid})";
 export const ENTITY_PROPERTIES = "e{.*, name_embedding: true}";
 export const pointerByUuid = (type: Pointer["type"]): string => `(a)-[e:${type} {uuid: x.uuid}]->(b)`;
 
-export function linkOf(relationship: Relationship): Link {
-  const { id, source, relation, target, fact, traits } = edgeOf(relationship);
-  const { from, to, properties } = relationship;
+export function linkOf({ uuid, from, to, properties }: Relationship): Link {
   return {
-    ...{ id, relation, fact },
-    source: { id: from.uuid, name: source },
-    target: { id: to.uuid, name: target },
-    // An edge's own `match` holds its two ends, which say nothing of an owner.
-    traits: { ...traits, match: String(properties.group_id) },
+    id: uuid,
+    relation: textOf(properties.name),
+    fact: textOf(properties.fact),
+    source: { id: from.uuid, name: textOf(from.name) },
+    target: { id: to.uuid, name: textOf(to.name) },
+    // Unlike an edge's `match`, this one leaves out the two entities, which say nothing of an owner.
+    traits: traitsOf(properties, String(properties.group_id)),
   };
 }
 
@@ -62,7 +62,7 @@ export async function readEdgesAt({ graph, groups }: Group, entities: string[]):
   return [...found.values()].filter(({ properties }) => groups.includes(properties.group_id as string));
 }
 
-/** By uuid, less those whose uuid repeats. Every value is exact. */
+/** Returns the group's entities by uuid, with exact values. An entity whose uuid repeats is left out. */
 export async function readEntities({ graph, groups }: Group, uuids: string[]): Promise<Map<string, WholeEntity>> {
   const rows = await readByUuid<[string, string[], Properties]>(
     graph,
@@ -87,7 +87,7 @@ export async function readNameVectors(
   return rows.map(([uuid, value]) => ({ uuid, name_embedding: graph.dialect.asVector(value) }));
 }
 
-/** Those that point at these entities. One whose uuid is missing or repeats could not be found again, and is left out. */
+/** Returns the pointers at these entities. One whose uuid is missing or repeats could not be found again, and is left out. */
 export async function readPointersAt(graph: Graph, entities: string[]): Promise<Pointer[]> {
   const pointers: Pointer[][] = [];
   for (const type of POINTERS) {
@@ -105,7 +105,12 @@ export async function readPointersAt(graph: Graph, entities: string[]): Promise<
 }
 
 /** Those of the entities that have a relationship of any type. */
-export async function findTied(graph: Graph, entities: string[]): Promise<Set<string>> {
-  const rows = await readByUuid<[string]>(graph, `${ENTITY}-[]-() WITH DISTINCT e.uuid AS tied`, "tied", entities);
+export async function findConnected(graph: Graph, entities: string[]): Promise<Set<string>> {
+  const rows = await readByUuid<[string]>(
+    graph,
+    `${ENTITY}-[]-() WITH DISTINCT e.uuid AS connected`,
+    "connected",
+    entities,
+  );
   return new Set(rows.flat());
 }
