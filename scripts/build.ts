@@ -1,5 +1,6 @@
-/** Builds dist/. Arguments, if any, name the steps to run. */
+/** Builds dist/. Arguments, if any, name the steps to run; `--without STEP` leaves one out. */
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { buildClient, buildCommand, buildScript, buildWorkflows, importsOf } from "./build/bundles.ts";
 import { buildDashboard } from "./build/dashboard.ts";
 import { filesIn, root, runStep, type Step } from "./build/step.ts";
@@ -36,11 +37,13 @@ const steps: Step[] = [
   },
 ];
 
-const wanted = process.argv.slice(2);
+const { positionals: wanted, values } = parseArgs({ allowPositionals: true, options: { without: { type: "string" } } });
 const unknown = wanted.find((name) => !steps.some((step) => step.name === name));
 if (unknown) throw new Error(`There is no step "${unknown}". The steps: ${steps.map(({ name }) => name).join(", ")}.`);
 
-for (const step of steps.filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
+const isWanted = ({ name }: Step): boolean => name !== values.without && (wanted.length === 0 || wanted.includes(name));
+
+for (const step of steps.filter(isWanted)) {
   await runStep(step).catch((error: Error) => {
     console.error(`Building the ${step.name} failed: ${error.message}`);
     process.exitCode = 1;

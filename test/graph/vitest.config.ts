@@ -1,11 +1,10 @@
 import { defineConfig } from "vitest/config";
-import base from "../../vitest.config.ts";
+import { common } from "../../vitest.config.ts";
 
 export default defineConfig({
   test: {
-    ...base.test,
+    ...common,
     include: ["test/graph/*.test.ts"],
-    exclude: [],
     globalSetup: ["test/support/global-setup.ts", "test/graph/global-setup.ts"],
   },
 });

@@ -6,6 +6,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { parse } from "yaml";
 import { storeFor } from "../../apps/cli/src/store.ts";
+import { inProcessRunsOf } from "./in-process.ts";
 
 export const spec = parse(readFileSync(new URL("../../openapi.yaml", import.meta.url), "utf8"));
 
@@ -77,7 +78,7 @@ export function callerOf(url: string, apiKey?: string) {
 export async function startTestApi(env: Variables, settings: object = {}, logger?: Logger) {
   const read = readSettings({ LOG_LEVEL: process.env.TEST_LOG_LEVEL ?? "silent", ...env, PORT: "0" });
   const all = { ...read, ...settings };
-  const { url, stop } = await startApi(all, storeFor(all), logger ?? createLogger(read.logLevel));
+  const { url, stop } = await startApi(all, storeFor(all), logger ?? createLogger(read.logLevel), inProcessRunsOf(all));
   return { ...callerOf(url), stop };
 }
 

@@ -3,12 +3,12 @@ import { NEWER_TASK_QUEUE, parseCompactionInput, parseScheduleInput } from "@com
 import { Database } from "@compactor/ledger";
 import { requireRun, resultOf, startApply, startCompaction, startUndo } from "@compactor/runs";
 import { createLogger, createTemporalClient, readSettings } from "@compactor/runtime";
-import { startWorker } from "@compactor/worker";
 import postgres from "postgres";
 import { storeFor } from "../../apps/cli/src/store.ts";
 import { startClaudeStandIn } from "./claude-stand-in.ts";
+import { createInProcessNamespace, inProcessRunsOf } from "./in-process.ts";
 import { startMemoryServiceStandIn } from "./memory-service-stand-in.ts";
-import { createMigratedDatabase, createNamespace } from "./stack.ts";
+import { createMigratedDatabase, createNamespace, hasTemporal } from "./stack.ts";
 
 export const newProject = () => randomUUID();
 
@@ -16,7 +16,7 @@ export const newProject = () => randomUUID();
 export async function createSurroundings(overrides = {}) {
   const [databaseUrl, { address, namespace }, claude, memoryService] = await Promise.all([
     overrides.DATABASE_URL ?? createMigratedDatabase(),
-    createNamespace(),
+    hasTemporal() ? createNamespace() : createInProcessNamespace(),
     startClaudeStandIn(),
     startMemoryServiceStandIn({ token: "memory-token" }),
   ]);
@@ -48,7 +48,8 @@ const NO_MEMORY_SERVICE = { MEMORY_SERVICE_URL: undefined, MEMORY_SERVICE_TOKEN:
 
 /**
  * A worker in this process, and the calls that the API makes to start runs. Each resolves when its run has ended.
- * A delivery is a second workflow for each run, so audits are sent only if a test asks.
+ * In a `db` test the runs are carried out in process, and in any other by workflows. A delivery is a second workflow
+ * for each run, so audits are sent only if a test asks.
  */
 export async function startService({
   env = {},
@@ -62,14 +63,18 @@ export async function startService({
   const { sql } = surroundings;
   const settings = { ...readSettings(surroundings.env), edgeTable };
   const source = given ?? storeFor(settings);
-  const worker = await startWorker(settings, source, logger ?? createLogger(settings.logLevel), limits);
-  const [database, temporal] = [new Database(settings.databaseUrl), createPatientTemporal(settings)];
+  const inProcess = inProcessRunsOf(settings);
+  // Only a real worker is worth the time that Temporal's SDK takes to load.
+  const workers = inProcess ?? (await import("@compactor/worker"));
+  const worker = await workers.startWorker(settings, source, logger ?? createLogger(settings.logLevel), limits);
+  const database = new Database(settings.databaseUrl);
+  const temporal = inProcess ?? createPatientTemporal(settings);
   const settleBatch = (project) => source.settleBatch?.(database, project);
   const context = { database, temporal, undoWindowDays: settings.undoWindowDays, settleBatch };
   const store = await source.open(database);
   const requester = { name: null, edgeTable: store.fingerprint };
 
-  /** `counts` are the audit's; `returned` is what the workflow gave its caller. */
+  /** `counts` are the audit's; `returned` is what the workflow, if there was one, gave its caller. */
   async function ended(started) {
     const { id, workflow_id } = await started;
     const returned = await temporal.workflow

@@ -2,6 +2,7 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { DatabaseError } from "@compactor/ledger";
 import { Failure, type Logger, type Settings } from "@compactor/runtime";
 import type { StoreSource } from "@compactor/store";
+import type { Client } from "@temporalio/client";
 import { buildApp } from "./app.ts";
 import type { Api } from "./routes/api.ts";
 import { Services } from "./services.ts";
@@ -17,8 +18,13 @@ export interface RunningApi {
 const GRACE_MS = 10_000;
 
 /** Starts while PostgreSQL or Temporal is down, but not on wrong settings or a database that needs migrating. */
-export async function startApi(settings: Settings, store: StoreSource, logger: Logger): Promise<RunningApi> {
-  const services = new Services(settings, store, logger);
+export async function startApi(
+  settings: Settings,
+  store: StoreSource,
+  logger: Logger,
+  temporal?: Client,
+): Promise<RunningApi> {
+  const services = new Services(settings, store, logger, temporal);
   try {
     const app = await buildApp(settings, services);
     await services.store().catch((error: unknown) => {

@@ -12,7 +12,6 @@ const STATEMENT_MS = 4000;
 /** What the routes work with. Nothing connects until it is used. */
 export class Services implements RunContext {
   readonly database: Database;
-  readonly temporal: Client;
   readonly undoWindowDays: number;
   /** As this process is set up. A worker checks its own again. */
   readonly claude: PricedModel;
@@ -24,9 +23,9 @@ export class Services implements RunContext {
     settings: Settings,
     private readonly source: StoreSource,
     readonly logger: Logger,
+    readonly temporal: Client = createTemporalClient(settings.temporal),
   ) {
     this.database = new Database(settings.databaseUrl, STATEMENT_MS);
-    this.temporal = createTemporalClient(settings.temporal);
     this.undoWindowDays = settings.undoWindowDays;
     this.claude = { model: settings.claude.model, price: settings.claude.price };
   }

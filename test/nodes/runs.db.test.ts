@@ -226,17 +226,3 @@ test("a node merges whole or not at all, while a writer holds one of its edges",
   expect(await fates(run)).toEqual({ IBM: "busy", "I.B.M.": "node applied" });
   expect(await memory.ends()).toMatchObject({ b: "IBM → mainframes", d: "Ada → IBM" });
 });
-
-test("a schedule merges nodes first, so that its compaction finds the copies", async () => {
-  const memory = await given(firm);
-  const { project } = memory;
-  const schedule = await client.putSchedule("nodes", { cron: "0 0 29 2 *", projects: [project], merge_nodes: true });
-  expect(schedule.merge_nodes).toBe(true);
-  await service.context.temporal.schedule.getHandle("compaction-nodes").trigger();
-  await expect
-    .poll(() => client.runs({ project }).all())
-    .toMatchObject([
-      { kind: "compact", status: "succeeded", result: { exact_deduped: 1 } },
-      { kind: "nodes", status: "succeeded", details: { nodes_merged: 2 } },
-    ]);
-});

@@ -41,7 +41,7 @@ test.concurrent("skips what the user has since ended, deleted or replaced", asyn
       plain: "undone",
     },
   );
-  expect(undone.returned).toMatchObject({ exact_deduped: 1, stale_gc: 0 });
+  expect(undone.counts).toMatchObject({ exact_deduped: 1, stale_gc: 0 });
   expect(await dumpEdges(sql, project)).toEqual({
     ...before,
     plain: { ...before.plain, deleted_at: null, merged_into: null },

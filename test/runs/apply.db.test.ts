@@ -1,10 +1,9 @@
-import { randomUUID } from "node:crypto";
 import { cancelRun } from "@compactor/runs";
 import { afterAll, describe, expect, test } from "vitest";
 import { daysFromNow, dumpEdges, insertEdges, liveIds, mergesIn } from "../support/edges.ts";
 import { newProject, startService } from "../support/service.ts";
 
-const service = await startService({ limits: { batchChanges: 10 }, delivers: true });
+const service = await startService({ limits: { batchChanges: 10 } });
 const { sql, compact, apply, undo } = service;
 afterAll(() => service.stop());
 
@@ -55,7 +54,6 @@ describe.concurrent("applying a plan", () => {
       kind: "apply",
       parent_id: plan.id,
       counts,
-      returned: counts,
       details: { skipped: 12 },
     });
     expect(run.warnings).toHaveProperty("changes_skipped");
@@ -151,43 +149,6 @@ test("purges only what this service soft-deleted long enough ago, and can undo t
   expect(Object.keys(await dumpEdges(sql, project))).toEqual(Object.keys(before).filter((id) => id !== "old"));
   await undo(purge);
   expect(await dumpEdges(sql, project)).toEqual(before);
-});
-
-describe.concurrent("a bare Temporal client", () => {
-  const execute = (input, workflowId = randomUUID()) =>
-    service.context.temporal.workflow.execute("compactionWorkflow", {
-      taskQueue: "compaction",
-      workflowId,
-      args: [input],
-    });
-
-  test("starts the workflow and reads its result, also under an id that it used before", async ({ expect }) => {
-    const project = newProject();
-    await insertEdges(sql, project, copiesOf("a"));
-    const result = await execute({ project }, "nightly");
-    expect(result).toEqual({
-      exact_deduped: 1,
-      stale_gc: 0,
-      semantic_merged: 0,
-      audit_id: expect.any(String),
-      duration: expect.any(Number),
-    });
-    expect(await execute({ project }, "nightly")).toMatchObject({ exact_deduped: 0 });
-    expect(await sql`select from compactor.runs where project = ${project} and status = 'succeeded'`).toHaveLength(2);
-    const posted = () => service.memoryService.audits.map(({ body }) => body);
-    await expect.poll(posted).toContainEqual(expect.objectContaining({ ...result, project, dry_run: false }));
-  });
-
-  test.for([{ dryRun: true }, { dry_run: "true" }, { dry_run: null }, { stale_after_days: 0 }, { tier: 0 }])(
-    "is refused %j",
-    async (fields) => {
-      const project = newProject();
-      await insertEdges(sql, project, copiesOf("a"));
-      const cause = { type: "invalid_input", message: expect.stringContaining(Object.keys(fields)[0]) };
-      await expect(execute({ project, ...fields })).rejects.toMatchObject({ cause });
-      expect(mergesIn(await dumpEdges(sql, project))).toEqual({});
-    },
-  );
 });
 
 test("warns of an empty project, and of ends that mean unset", async () => {

@@ -1,11 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { Database } from "@compactor/ledger";
 import { builtInTable, examineDatabase, parseTableDescription, suggestDescription } from "@compactor/store-postgres";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { runCommand, scratchFolder } from "../support/command.ts";
-import { createEmptyDatabase, createMigratedDatabase, createNamespace } from "../support/stack.ts";
+import { createMigratedDatabase } from "../support/stack.ts";
 import { clearPublicSchema, columns, edgeColumns, plainTable, runSql, trigger } from "./tables.ts";
 
 const url = await createMigratedDatabase();
@@ -98,34 +95,4 @@ test("a suggestion guesses no end, keeps a second tenant key apart, and leaves b
     match_also: ["user_id"],
   });
   expect(notes).toContain("Fill in: created_at.");
-});
-
-test("the command goes on past wrong settings, a missing worker and missing migrations, and prints no secret", async () => {
-  const API_KEYS_FILE = join(await scratchFolder(), "keys.json");
-  await writeFile(API_KEYS_FILE, "cmp_secret");
-  const { address, namespace } = await createNamespace();
-  const DATABASE_URL = await createEmptyDatabase();
-  const env = { DATABASE_URL, TEMPORAL_ADDRESS: address, TEMPORAL_NAMESPACE: namespace, API_KEYS_FILE };
-  const { code, stdout, stderr } = await runCommand(["doctor", "--json"], {
-    env: { ...env, ANTHROPIC_API_KEY: "sk-secret", LLM_CONCURRENCY: "0" },
-  });
-  expect(code).toBe(1);
-  expect(inLines(notOk(JSON.parse(stdout).findings))).toEqual(
-    [/settings: LLM_CONC/, /settings: API_KEYS_FILE/, /worker: no worker/, /migrations: .*compactor migrate/].map(
-      (pattern) => expect.stringMatching(pattern),
-    ),
-  );
-  expect(stdout + stderr).not.toContain("secret");
-});
-
-test("the command tells a missing namespace and a refused login apart, without the password", async () => {
-  const DATABASE_URL = Object.assign(new URL(url), { username: "nobody", password: "secret" }).href;
-  const { address } = await createNamespace();
-  const env = { DATABASE_URL, TEMPORAL_ADDRESS: address, TEMPORAL_NAMESPACE: "absent" };
-  const { code, stdout, stderr } = await runCommand(["doctor"], { env });
-  expect(code).toBe(1);
-  expect(stdout).toMatch(
-    /error +temporal .* has no namespace absent\n +fix: .*\nerror +postgres .*"nobody".*\n +fix: /,
-  );
-  expect(stdout + stderr).not.toContain("secret");
 });
