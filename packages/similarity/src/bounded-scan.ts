@@ -12,7 +12,7 @@ import type { Job, Sketches, steps } from "./steps.ts";
 
 type Steps = typeof steps;
 
-/** Multiplications of a plain scan that make one more thread worth its start. */
+/** Another thread is worth starting for each this many multiplications that a plain scan would make. */
 const WORK_PER_THREAD = 100_000_000;
 const PROGRESS_INTERVAL_MS = 100;
 

@@ -1,6 +1,6 @@
 /**
- * In float64, where products of float32 numbers are exact and can neither overflow nor vanish.
- * The kernel's `dot` adds in this same order, so that both scans agree to the last bit.
+ * The dot product in float64, where products of float32 numbers are exact and can neither overflow nor vanish. The
+ * kernel's `dot` adds in this same order, so that both scans agree to the last bit.
  */
 export function dot(a: Float32Array, b: Float32Array): number {
   const whole = a.length & ~3;

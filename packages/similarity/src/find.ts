@@ -4,7 +4,7 @@ import type { Pairs } from "./pairs.ts";
 import { plainScan } from "./plain-scan.ts";
 import { checkRequest, countComparisons, type ScanRequest } from "./request.ts";
 
-/** Multiplications that take about as long as starting a thread. */
+/** This many multiplications take about as long as starting a thread, so smaller scans run inline. */
 const INLINE_WORK = 40_000_000;
 /** What a call and a comparison cost beyond their multiplications, in the same unit. */
 const CALL_WORK = 4_000;

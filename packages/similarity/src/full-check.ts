@@ -2,7 +2,10 @@ import { cosine } from "./cosine.ts";
 import { startKernel } from "./kernel.ts";
 import { BLOCK_ROWS, type Rows, rowAt } from "./rows.ts";
 
-/** The exact cosine of two rows. Each side keeps a block's worth of rows in the kernel, as dense tiles reuse them. */
+/**
+ * Returns a function for the exact cosine of two rows. It keeps one block of each side's rows in the kernel, since a
+ * tile with many candidates uses the same rows again.
+ */
 export function createFullCheck(
   module: WebAssembly.Module,
   left: Rows,

@@ -1,5 +1,5 @@
-export { Coarse, widened } from "./coarse.ts";
 export { findSimilarPairs } from "./find.ts";
 export { type Pairs, TooManyPairs } from "./pairs.ts";
 export { LOWEST_THRESHOLD, type ScanRequest } from "./request.ts";
+export { SixBitCodec, widenThreshold } from "./six-bit.ts";
 export { Vectors } from "./vectors.ts";

@@ -5,7 +5,9 @@ import { BLOCK_ROWS, type Rows, rowAt } from "./rows.ts";
 import { Sieve, type SieveShape } from "./sieve.ts";
 import { createSketcher, type SketchShape, squaredRadius } from "./sketch.ts";
 
-/** Any plan finds the same pairs. They differ in speed. */
+/**
+ * How wide the sketches are, and how they are compared. Every plan finds the same pairs; plans differ only in speed.
+ */
 export type Plan = SketchShape & SieveShape;
 
 type CostedPlan = Plan & { cost: number };
@@ -19,10 +21,10 @@ interface Trial {
 
 /** Below this, comparing at full width takes less time than planning. */
 const COMPARISONS_WORTH_A_PLAN = 2_000_000;
-/** From here on, the shorter head that truer directions allow saves more than finding them costs. */
+/** From this many comparisons on, a larger sample pays: its directions are truer, so a shorter head suffices. */
 const COMPARISONS_WORTH_A_LARGE_SAMPLE = 1_000_000_000;
 const MAX_DIRECTIONS = 128;
-/** Keeps the kernel's sums inside int32. */
+/** If projecting could lengthen a vector by more than this factor, the kernel's sums could overflow int32. */
 const MAX_STRETCH = 1.1;
 
 /** Rough costs in processor cycles. */
@@ -32,7 +34,9 @@ const cycles = {
   check: (dimensions: number): number => 200 + 8 * dimensions,
 };
 
-/** Steps of the golden ratio spread over the rows whatever their order, and each `draw` takes different ones. */
+/**
+ * Samples one block of rows. Steps of the golden ratio spread evenly over any order, and each `draw` takes other rows.
+ */
 function sample(rows: Rows, draw: number): Float32Array[] {
   return Array.from({ length: BLOCK_ROWS }, (_, i) =>
     rowAt(rows, Math.floor((((draw * BLOCK_ROWS + i) * 0.6180339887498949) % 1) * rows.length)),
@@ -66,13 +70,13 @@ function* tryWidths({ module, threshold, samples }: Trial, widest: SketchShape):
   for (const width of widthsUpTo(widest.width)) {
     const shape = { width, head: width, squaredRadius: squaredRadius({ ...widest, width }, threshold) };
     const passed = sieve.sift(narrow(rows, width), narrow(columns, width), shape).length;
-    // A sample that shows none does not mean that there are none.
+    // A sample in which no pair passes does not prove that none will, so the share only shrinks.
     share = passed > 0 ? passed / BLOCK_ROWS ** 2 : share / 8;
     yield [shape, share];
   }
 }
 
-/** The head and width that cost least a comparison, or `best` if that costs less. */
+/** Returns the head and width with the lowest cost for each comparison, or `best` if that costs less. */
 function improve(best: CostedPlan, trial: Trial, widest: SketchShape): CostedPlan {
   const { dimensions, basis } = widest;
   const heads: [head: number, share: number][] = [];
@@ -93,7 +97,10 @@ function improve(best: CostedPlan, trial: Trial, widest: SketchShape): CostedPla
   return best;
 }
 
-/** Embeddings vary most in a few principal directions. Isotropic vectors have none, so their own coordinates serve. */
+/**
+ * Chooses the fastest plan by trying plans on a sample. Embeddings vary most in a few principal directions, and are
+ * projected onto those. Vectors that vary alike in all directions are sketched by their own coordinates.
+ */
 export function planScan(module: WebAssembly.Module, sides: Sides, threshold: number): Plan {
   const { left, right } = sides;
   const { dimensions } = left;

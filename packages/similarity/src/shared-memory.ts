@@ -21,7 +21,7 @@ export function sharedArray<Typed>(Kind: ArrayKind<Typed>, length: number): Type
   return new Kind(new SharedArrayBuffer(bytes, { maxByteLength: bytes }), 0, length);
 }
 
-/** For shared arrays that nothing refers to any longer. */
+/** Counts the bytes of shared arrays that nothing refers to any longer, and collects garbage once they add up. */
 export function noteDropped(bytes: number): void {
   droppedBytes += bytes;
   if (droppedBytes < BYTES_BETWEEN_COLLECTIONS) return;

@@ -25,7 +25,10 @@ export class Sieve {
     });
   }
 
-  /** Returns `row << 16 | column` for each pair, valid until the next call. A block against itself gives each once. */
+  /**
+   * Returns `row << 16 | column` for each pair, in an array that the next call overwrites. A block that is compared
+   * with itself gives each pair once.
+   */
   sift(rows: Int16Array, columns: Int16Array, { width, head, squaredRadius }: SieveShape): Uint32Array {
     const { at, buffer, pack, writeBiases, sift } = this.#kernel;
     const columnCount = columns.length / width;

@@ -1,7 +1,7 @@
 import { noteDropped, sharedArray } from "./shared-memory.ts";
 
-// Fresh memory faults on every page, which takes many times as long as filling it. So the blocks of one scan wait a
-// moment for the next.
+// The first write to each page of fresh memory takes many times as long as filling the page. So the blocks of a
+// finished scan are kept for a moment, for the next scan to use.
 
 const SPARE_MS = 2_000;
 
@@ -16,19 +16,19 @@ function dropSpares(): void {
   noteDropped(bytes);
 }
 
-/** Shared room for `length` numbers. It may still hold old ones. */
+/** Returns shared memory for `length` numbers. It may still hold those of an earlier scan. */
 export function takeBlock(length: number): Float32Array {
   if (spares.at(-1)?.length !== length) dropSpares();
   expiry?.refresh();
   return spares.pop() ?? sharedArray(Float32Array, length);
 }
 
-/** For blocks that no thread reads any longer. */
+/** Keeps blocks for the next scan. No thread may still be reading them. */
 export function giveBack(blocks: Float32Array[]): void {
   if (blocks.length === 0) return;
   for (const block of blocks) spares.push(block);
   clearTimeout(expiry);
   expiry = setTimeout(dropSpares, SPARE_MS).unref();
-  // Their sketches are garbage now, and at most half as large.
+  // The blocks' sketches, which are at most half their size, are garbage now.
   noteDropped(bytesOf(blocks) / 2);
 }

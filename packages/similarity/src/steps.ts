@@ -16,14 +16,17 @@ export interface Job extends Sides {
   pairsFound: Uint32Array;
 }
 
-/** A plan, and shared room for the sketches of each block. */
+/** A plan, and the shared memory that holds each block's sketches. */
 export interface Sketches {
   plan: Plan;
   left: Int16Array[];
   right?: Int16Array[];
 }
 
-/** All threads walk the same list. Asked once for each item, this says whether it falls to this thread. */
+/**
+ * Shares a list among threads that all walk it. Called once for each item, the function says whether it is this
+ * thread's.
+ */
 function takeTurns(taken: Uint32Array): () => boolean {
   let position = 0;
   let mine = -1;

@@ -1,7 +1,7 @@
 import { findSimilarPairs, TooManyPairs, Vectors } from "@compactor/similarity";
 import type { BlockPair, EdgeVector, RunEdges, VectorSource } from "@compactor/store";
 import type { Ports } from "../ports.ts";
-import type { Witness } from "./cache/seen.ts";
+import type { SeenRecorder } from "./cache/seen.ts";
 import { type Findings, tooManyCandidates } from "./findings.ts";
 
 /** One part of a project's vectors, in memory, by the group within which they may be compared. */
@@ -11,7 +11,7 @@ export class Block {
   bytes = 0;
   unusable = 0;
 
-  /** False if the vector is of no use. */
+  /** Returns false, and only counts the edge, if its vector is missing, zero or not finite. */
   add({ id, group: name, vector }: Omit<EdgeVector, "block">): boolean {
     const group = vector?.length
       ? (this.groups.get(name) ?? { ids: [], vectors: new Vectors(vector.length) })
@@ -37,14 +37,14 @@ export async function withBlocks(
   source: VectorSource,
   pair: BlockPair,
   readers: number,
-  witness: Witness | undefined,
+  recorder: SeenRecorder | undefined,
   work: (left: Block, right: Block) => Promise<void>,
 ): Promise<void> {
   const left = new Block();
   const right = pair.right === pair.left ? left : new Block();
   const add = (edge: EdgeVector): void => {
     const isUsable = (edge.block === pair.left ? left : right).add(edge);
-    witness?.see(edge, isUsable);
+    recorder?.add(edge, isUsable);
   };
   const reads = Array.from({ length: readers }, (_, reader) =>
     store.streamVectors(source, { ...pair, readers, reader }, add),

@@ -20,7 +20,7 @@ export class Findings {
   private readonly places = new Map<string, number>();
   private bytes = Buffer.alloc(64 * BYTES_PER_PAIR);
 
-  /** `foundElsewhere` counts toward the limit. */
+  /** `foundElsewhere` is the number of pairs that the scan's other pieces hold. They count toward the limit. */
   constructor(
     readonly limit: number,
     private readonly foundElsewhere: number = 0,
@@ -60,7 +60,7 @@ export class Findings {
     }
   }
 
-  /** `one` and `other` are places in `ids`. */
+  /** Visits each pair. `one` and `other` are positions in `ids`. */
   forEach(visit: (one: number, other: number, similarity: number) => void): void {
     unpack(this.packed, visit);
   }

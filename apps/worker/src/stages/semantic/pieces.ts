@@ -3,7 +3,7 @@ import type { BlockPair, VectorSource } from "@compactor/store";
 import type { Ports } from "../ports.ts";
 import { compare, withBlocks } from "./blocks.ts";
 import { MOST_CACHED_EDGES } from "./cache/last-scan.ts";
-import { type Seen, Witness } from "./cache/seen.ts";
+import { type Seen, SeenRecorder } from "./cache/seen.ts";
 import { Findings } from "./findings.ts";
 
 export type ScanPorts = Ports<"store" | "ledger" | "limits" | "signal" | "report">;
@@ -15,7 +15,7 @@ export interface Piece extends BlockPair {
   model?: string;
 }
 
-/** Keeps a workflow's history small at any size; past it, the blocks grow instead. */
+/** The limit on blocks keeps a workflow's history small. A project that would need more gets larger blocks. */
 const MOST_BLOCKS = 64;
 /** PostgreSQL sends vectors about half as fast as a worker takes them in, so a third connection would only wait. */
 const MOST_READERS = 2;
@@ -25,7 +25,10 @@ export function sourceOf({ store }: Ports<"store">, { input }: Run, model: strin
   return { sameNodes: input.scope === "same_nodes" || store.sameNodesOnly === true, model };
 }
 
-/** Edges that join the same nodes share a block, so with `sameNodes` no block meets another. */
+/**
+ * Lists a piece for each pair of blocks. Edges that join the same nodes share a block, so with `sameNodes` each block
+ * is compared only with itself.
+ */
 export function splitScan(wantedBlocks: number, { sameNodes, model }: VectorSource): Piece[] {
   const blocks = Math.min(Math.max(Math.ceil(wantedBlocks), 1), MOST_BLOCKS);
   const pieces: Piece[] = [];
@@ -70,9 +73,9 @@ export async function scan(
     });
   onProgress(0);
   const isCached = (run.details.live_edges ?? 0) <= MOST_CACHED_EDGES;
-  const witness = isCached ? new Witness(piece.left === piece.right) : undefined;
-  await withBlocks(ports.store, source, piece, readers, witness, (left, right) =>
+  const recorder = isCached ? new SeenRecorder(piece.left === piece.right) : undefined;
+  await withBlocks(ports.store, source, piece, readers, recorder, (left, right) =>
     compare(ports, Number(run.input.similarity_threshold), left, right, findings, onProgress),
   );
-  return witness?.store(ports.ledger, run.project) ?? null;
+  return recorder?.store(ports.ledger, run.project) ?? null;
 }

@@ -9,10 +9,10 @@ import { embedMissing } from "./embed.ts";
 import { Findings } from "./findings.ts";
 import { type Piece, type ScanPorts, scan, sourceOf, splitScan } from "./pieces.ts";
 
-/** What a row costs at least, in the unit of block sizes. Short vectors take little room, but as many comparisons. */
+/** A row counts as at least this many bytes: short vectors take little room, but need as many comparisons. */
 const LEAST_BYTES_PER_ROW = 2048;
 
-/** A scan of a large project's changes takes about as much memory as a piece. */
+/** A scan of a large project's changes takes about as much memory as a piece, so a worker runs only one at a time. */
 const oneAtATime = pLimit(1);
 
 /** Finds the candidate pairs; or, where that is too much for one activity, returns the pieces to scan first. */
@@ -25,7 +25,7 @@ export async function findCandidates(
   const { scope, similarity_threshold } = run.input;
   const isScanned = similarity_threshold !== null;
   const found = isScanned ? await findSimilar(ports, run, scanned) : new Findings(ports.limits.candidatePairs);
-  // These pairs come last, so that what is kept for the next scan holds none of them.
+  // Pairs between the same nodes are added last, so that the cache for the next scan holds none of them.
   if (found instanceof Findings && (scope === "both" || !isScanned)) {
     found.addGroups(await ports.store.readSameNodeGroups(scope === "same_nodes"));
   }

@@ -1,23 +1,37 @@
 import type { Run } from "@compactor/ledger";
 import { Failure, oneAhead } from "@compactor/runtime";
-import { Coarse, LOWEST_THRESHOLD, widened } from "@compactor/similarity";
+import { LOWEST_THRESHOLD, SixBitCodec, widenThreshold } from "@compactor/similarity";
 import type { EdgeVector, VectorSource } from "@compactor/store";
 import type { Ports } from "../../ports.ts";
 import { Block, compare } from "../blocks.ts";
 import { Findings } from "../findings.ts";
-import { digestOf, type Entry, entryOf, Packer, SEGMENT_BYTES, type Segment, stampOf, versionOf } from "./entries.ts";
+import {
+  digestOf,
+  type Entry,
+  entryOf,
+  GROUP,
+  ID,
+  Packer,
+  SEGMENT_BYTES,
+  type Segment,
+  STAMP,
+  stampOf,
+  VERSION,
+  versionOf,
+} from "./entries.ts";
 import { type LastScan, readSegment, storeLastScan } from "./last-scan.ts";
 
 type ChangePorts = Ports<"store" | "ledger" | "limits" | "signal">;
 
 const EVERYTHING = { blocks: 1, left: 0, right: 0, readers: 1, reader: 0 };
 const MOST_IDS = 50_000;
-/** A segment with less than this share of current entries is packed anew. */
+/** A segment is packed anew once less than this share of its entries is current. */
 const LEAST_CURRENT = 0.9;
 
 /**
- * Finds what a full scan would, by comparing only the vectors that are new since the last one: with each other, and with
- * the few old ones whose coarse copies lie near them. Undefined where it takes a full scan after all.
+ * Finds the pairs that a full scan would, by comparing only the vectors that are new since the last scan: with each
+ * other, and with the few old ones whose six-bit copies lie near them. Returns undefined if a full scan is needed after
+ * all.
  */
 export async function scanChanges(
   ports: ChangePorts,
@@ -55,35 +69,35 @@ class ChangeScan {
     this.mostBytes = ports.limits.changedBytes;
   }
 
-  /** Tells the unchanged mergeable edges from the fresh. False if those are too many to hold. */
+  /** Sorts the mergeable edges into `unchanged` and `fresh`. Returns false if the fresh ones are too many to hold. */
   async readChanges(): Promise<boolean> {
     const { ports, source, unchanged, fresh } = this;
     const known = new Map<string, Entry>();
-    for (const { entries } of this.segments) for (const entry of entries) if (entry) known.set(entry[0], entry);
+    for (const { entries } of this.segments) for (const entry of entries) if (entry) known.set(entry[ID], entry);
     const doubtful: string[] = [];
     await ports.store.listVersions?.(source, (id, version) => {
       const entry = known.get(id);
-      if (version && entry?.[1] === versionOf(version)) unchanged.set(id, entry);
+      if (version && entry?.[VERSION] === versionOf(version)) unchanged.set(id, entry);
       else doubtful.push(id);
     });
     await this.read(ports.store.listVersions && doubtful, (edge) => {
       if (unchanged.has(edge.id) || fresh.bytes > this.mostBytes) return;
       const entry = entryOf(edge);
       const was = known.get(edge.id);
-      this.differs ||= was?.[1] !== entry[1] || was[2] !== entry[2];
-      if (was?.[2] === entry[2]) unchanged.set(edge.id, entry);
-      else this.packer.add(entry, fresh.add({ ...edge, group: entry[3] }) ? edge.vector : null);
+      this.differs ||= was?.[VERSION] !== entry[VERSION] || was[STAMP] !== entry[STAMP];
+      if (was?.[STAMP] === entry[STAMP]) unchanged.set(edge.id, entry);
+      else this.packer.add(entry, fresh.add({ ...edge, group: entry[GROUP] }) ? edge.vector : null);
     });
     this.differs ||= unchanged.size < known.size;
     this.dropOutdated();
     return fresh.bytes <= this.mostBytes;
   }
 
-  /** The unchanged edges that may pair with a fresh one. Undefined if the coarse copies cannot tell. */
+  /** Returns the unchanged edges that may pair with a fresh one, or undefined if the six-bit copies cannot tell. */
   async findNear(): Promise<Set<string> | undefined> {
     const { ports, fresh } = this;
     if (fresh.rows === 0) return new Set();
-    const threshold = widened(this.threshold, Math.max(0, ...this.segments.map(({ error }) => error)));
+    const threshold = widenThreshold(this.threshold, Math.max(0, ...this.segments.map(({ error }) => error)));
     if (threshold < LOWEST_THRESHOLD) return undefined;
     const maybe = new Findings(ports.limits.candidatePairs);
     const staying: Segment[] = [];
@@ -113,14 +127,16 @@ class ChangeScan {
     return new Set(maybe.ids.filter((id) => this.unchanged.has(id)));
   }
 
-  /** Undefined if the near vectors are too many to hold. */
+  /**
+   * Compares the fresh vectors in full, and updates the cache. Returns undefined if the near ones are too many to hold.
+   */
   async compareWith(near: Set<string>): Promise<Findings | undefined> {
     const { ports, run, last, fresh, unchanged } = this;
     const findings = new Findings(ports.limits.candidatePairs);
     const old = new Block();
     try {
       await this.read([...near], (edge) => {
-        if (old.bytes > this.mostBytes || stampOf(edge) !== unchanged.get(edge.id)?.[2]) return;
+        if (old.bytes > this.mostBytes || stampOf(edge) !== unchanged.get(edge.id)?.[STAMP]) return;
         if (near.delete(edge.id)) old.add({ ...edge, group: digestOf(edge.group) });
       });
       if (old.bytes > this.mostBytes) return undefined;
@@ -129,12 +145,12 @@ class ChangeScan {
     } finally {
       old.release();
     }
-    // These changed a moment ago, and are fresh for the next scan.
+    // An edge that is still in `near` changed while it was being read, so the next scan must take it as fresh.
     for (const id of near) unchanged.delete(id);
     findings.addPacked(last.ids, Buffer.from(last.pairs, "base64"), (id) => unchanged.has(id));
     const packed = await this.packer.store(ports.ledger, run.project);
     for (const { entries } of packed) {
-      for (const entry of entries) if (entry && !near.has(entry[0])) unchanged.set(entry[0], entry);
+      for (const entry of entries) if (entry && !near.has(entry[ID])) unchanged.set(entry[ID], entry);
     }
     this.segments = [...this.segments, ...packed];
     this.dropOutdated();
@@ -152,18 +168,18 @@ class ChangeScan {
   }
 
   private decode({ dimensions, entries }: Segment, data: Buffer, into: Block): void {
-    const coarse = new Coarse(dimensions);
+    const codec = new SixBitCodec(dimensions);
     for (const [place, entry] of entries.entries()) {
-      if (!entry || dimensions === 0 || !this.fresh.groups.has(entry[3])) continue;
-      into.add({ id: entry[0], group: entry[3], vector: coarse.decode(data, place * coarse.bytes) });
+      if (!entry || dimensions === 0 || !this.fresh.groups.has(entry[GROUP])) continue;
+      into.add({ id: entry[ID], group: entry[GROUP], vector: codec.decode(data, place * codec.bytes) });
     }
   }
 
   private dropOutdated(): void {
     for (const segment of this.segments) {
       segment.entries = segment.entries.map((entry) => {
-        const current = entry && this.unchanged.get(entry[0]);
-        return current && current[2] === entry[2] ? current : null;
+        const current = entry && this.unchanged.get(entry[ID]);
+        return current && current[STAMP] === entry[STAMP] ? current : null;
       });
     }
     this.segments = this.segments.filter(({ entries }) => entries.some(Boolean));

@@ -1,20 +1,29 @@
 import { hash } from "node:crypto";
 import { type Ledger, writeScanCache } from "@compactor/ledger";
-import { Coarse } from "@compactor/similarity";
+import { SixBitCodec } from "@compactor/similarity";
 import type { EdgeVector } from "@compactor/store";
 
-/** An edge's vector as a scan read it. All but the id are digests; `stamp` covers the id, the group and the numbers. */
+/**
+ * What the cache knows of one edge's vector. All but the id are digests, and `stamp` covers the id, the group and the
+ * numbers. It is a tuple because a project stores millions of them as JSON.
+ */
 export type Entry = [id: string, version: string, stamp: string, group: string];
 
-/** Coarse copies of vectors of one length, stored under their own digest. Edges without a usable one have length 0. */
+/** Six-bit copies of vectors of one length, stored under their digest. Edges without a usable vector have length 0. */
 export interface Segment {
   key: string;
   dimensions: number;
   /** The largest angle between a copy and its vector. */
   error: number;
-  /** Null where a copy is out of date. */
+  /** One entry for each copy, or null where the copy is out of date. */
   entries: (Entry | null)[];
 }
+
+/** The positions in an `Entry`. */
+export const ID = 0;
+export const VERSION = 1;
+export const STAMP = 2;
+export const GROUP = 3;
 
 export const SEGMENT_BYTES = 4 * 2 ** 20;
 
@@ -35,7 +44,7 @@ export const entryOf = (edge: EdgeVector): Entry => [
 ];
 
 interface OpenSegment extends Omit<Segment, "key"> {
-  coarse: Coarse;
+  codec: SixBitCodec;
   data: Buffer;
 }
 
@@ -46,23 +55,23 @@ export class Packer {
 
   add(entry: Entry, vector: Float32Array | null): void {
     const [segment, at] = this.append(entry, vector?.length ?? 0);
-    if (vector) segment.error = Math.max(segment.error, segment.coarse.encode(vector, segment.data, at));
+    if (vector) segment.error = Math.max(segment.error, segment.codec.encode(vector, segment.data, at));
   }
 
-  /** Takes over what is still current in a stored segment. */
+  /** Copies the entries of a stored segment that are still current. */
   repack({ entries, dimensions, error }: Segment, data: Buffer): void {
     for (const [place, entry] of entries.entries()) {
       if (!entry) continue;
       const [segment, at] = this.append(entry, dimensions);
-      data.copy(segment.data, at, place * segment.coarse.bytes, (place + 1) * segment.coarse.bytes);
+      data.copy(segment.data, at, place * segment.codec.bytes, (place + 1) * segment.codec.bytes);
       segment.error = Math.max(segment.error, error);
     }
   }
 
   async store(ledger: Ledger, project: string): Promise<Segment[]> {
     const segments: Segment[] = [];
-    for (const { coarse, data, ...segment } of this.all) {
-      const used = data.subarray(0, segment.entries.length * coarse.bytes);
+    for (const { codec, data, ...segment } of this.all) {
+      const used = data.subarray(0, segment.entries.length * codec.bytes);
       const key = digestOf(used);
       await ledger.write((tx) => writeScanCache(tx, project, key, used));
       segments.push({ ...segment, key });
@@ -72,13 +81,13 @@ export class Packer {
 
   private append(entry: Entry, dimensions: number): [OpenSegment, at: number] {
     let segment = this.open.get(dimensions);
-    if (!segment || segment.entries.length * segment.coarse.bytes >= SEGMENT_BYTES) {
-      const coarse = segment?.coarse ?? new Coarse(dimensions);
-      segment = { dimensions, error: 0, entries: [], coarse, data: Buffer.alloc(coarse.bytes) };
+    if (!segment || segment.entries.length * segment.codec.bytes >= SEGMENT_BYTES) {
+      const codec = segment?.codec ?? new SixBitCodec(dimensions);
+      segment = { dimensions, error: 0, entries: [], codec, data: Buffer.alloc(codec.bytes) };
       this.open.set(dimensions, segment);
       this.all.push(segment);
     }
-    const at = (segment.entries.push(entry) - 1) * segment.coarse.bytes;
+    const at = (segment.entries.push(entry) - 1) * segment.codec.bytes;
     if (at > 0 && at === segment.data.length) segment.data = Buffer.concat([segment.data], 2 * at);
     return [segment, at];
   }

@@ -2,21 +2,24 @@
 // read alike.
 import type { Ledger } from "@compactor/ledger";
 import type { EdgeVector } from "@compactor/store";
-import { entryOf, Packer, type Segment, stampOf } from "./entries.ts";
+import { entryOf, ID, Packer, type Segment, STAMP, stampOf } from "./entries.ts";
 
-/** The piece that compares a block with itself gives segments; any other only stamps. */
+/**
+ * The vectors that one piece read. A piece that compares a block with itself gives segments, and any other only stamps.
+ */
 export interface Seen {
   segments: Segment[];
   stamps: string[];
 }
 
-export class Witness {
+/** Records which vectors a piece reads. */
+export class SeenRecorder {
   private readonly packer = new Packer();
   private readonly stamps: string[] = [];
 
   constructor(private readonly packs: boolean) {}
 
-  see(edge: EdgeVector, isUsable: boolean): void {
+  add(edge: EdgeVector, isUsable: boolean): void {
     if (this.packs) this.packer.add(entryOf(edge), isUsable ? edge.vector : null);
     else this.stamps.push(stampOf(edge));
   }
@@ -26,7 +29,7 @@ export class Witness {
   }
 }
 
-/** Returns nothing if one of the pieces has not said what it saw. */
+/** Returns the segments, without the entries that the pieces read differently; or none, if a piece recorded nothing. */
 export async function seenByAll(
   pieces: number,
   seenBy: (piece: number) => Promise<Seen | null>,
@@ -42,12 +45,12 @@ export async function seenByAll(
     segments.push(...seen.segments);
     for (const stamp of seen.stamps) count(stamps, stamp);
   }
-  for (const { entries } of segments) for (const entry of entries) if (entry) count(ids, entry[0]);
+  for (const { entries } of segments) for (const entry of entries) if (entry) count(ids, entry[ID]);
   // n blocks make n(n + 1)/2 pieces, in which each meets the n − 1 others.
   const others = sameNodes ? 0 : Math.floor(Math.sqrt(2 * pieces)) - 1;
   for (const segment of segments) {
     segment.entries = segment.entries.map((entry) =>
-      entry && ids.get(entry[0]) === 1 && (stamps.get(entry[2]) ?? 0) === others ? entry : null,
+      entry && ids.get(entry[ID]) === 1 && (stamps.get(entry[STAMP]) ?? 0) === others ? entry : null,
     );
   }
   return segments;

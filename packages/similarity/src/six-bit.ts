@@ -1,14 +1,14 @@
 import { dot } from "./cosine.ts";
 
 const LEVELS = 64;
-/** The steps of the table that finds a number's level, for each unit of a typical number. */
+/** The table that finds a number's level has this many entries for each multiple of a typical number's size. */
 const STEPS = 32;
 
 /**
- * A vector's direction in six bits a number. The levels lie further apart the further out they are, since some models
- * keep much of every vector in a few numbers.
+ * Encodes a vector's direction in six bits for each number. The levels lie further apart the larger they are, since
+ * some models keep much of every vector in a few numbers.
  */
-export class Coarse {
+export class SixBitCodec {
   readonly bytes: number;
   readonly #values: Float32Array;
   readonly #levels: Uint8Array;
@@ -26,7 +26,7 @@ export class Coarse {
     );
   }
 
-  /** Takes a vector that `Vectors` accepts. Returns the angle by which `decode` will miss it. */
+  /** Encodes a vector that `Vectors` would accept. Returns the angle between it and its decoded copy. */
   encode(vector: Float32Array, into: Uint8Array, at: number): number {
     const values = this.#values;
     const levels = this.#levels;
@@ -51,7 +51,7 @@ export class Coarse {
     return Math.acos(Math.min(product / length / Math.sqrt(squares), 1));
   }
 
-  /** Valid until the next call. */
+  /** Returns the copy in an array that the next call overwrites. */
   decode(from: Uint8Array, at: number): Float32Array {
     const values = this.#values;
     const decoded = this.#decoded;
@@ -67,4 +67,5 @@ export class Coarse {
 }
 
 /** A pair above `threshold` stays above this when one of the two is turned by up to `angle`. */
-export const widened = (threshold: number, angle: number): number => Math.cos(Math.acos(threshold) + angle + 1e-5);
+export const widenThreshold = (threshold: number, angle: number): number =>
+  Math.cos(Math.acos(threshold) + angle + 1e-5);
