@@ -51,7 +51,7 @@ export async function buildApp(settings: Settings, services: Services): Promise<
     return503OnClosing: false,
   }).withTypeProvider<TypeBoxTypeProvider>();
   app.setErrorHandler(answerError).setNotFoundHandler(refuseUnknownRoute);
-  // Before the body is looked at, whose faults would hide this one.
+  // An unknown route is refused before its body is parsed, since an error in the body would hide the 404.
   app.addHook("preParsing", (request, reply, _payload, done) => {
     if (request.is404) refuseUnknownRoute(request, reply);
     done();
@@ -93,7 +93,7 @@ function stopGracefully(app: Api, services: Services): void {
     isStopping = true;
     services.runs.stop();
   });
-  // A connection that was busy when the stop began would else be kept alive, and the stop would wait for it.
+  // Without this, a connection that was busy when the stop began would be kept alive, and the stop would wait for it.
   app.addHook("onResponse", ({ socket }, _reply, done) => {
     if (isStopping) socket.end();
     done();

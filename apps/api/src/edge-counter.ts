@@ -34,7 +34,7 @@ export class EdgeCounter {
     return counted;
   }
 
-  /** This takes as long as the project is large, so it stays off the pool. */
+  /** Counting a large project takes long, so it has a connection of its own, and only a few counts run at once. */
   async countInFull(project: string): Promise<EdgeCounts> {
     const store = await this.services.store();
     const count = (): Promise<EdgeCounts> => store.countEdges(project, defaultPolicy().staleBefore);

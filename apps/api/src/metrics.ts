@@ -4,7 +4,7 @@ import type { Services } from "./services.ts";
 
 const stages = { exact: "exact_deduped", stale: "stale_gc", semantic: "semantic_merged" } as const;
 
-/** No label holds a project, an id or a path as it was sent. */
+/** The API's metrics. No label holds a project, an id or a path as it was sent. */
 export class Metrics {
   private readonly registry = new Registry();
   private readonly requests = new Histogram({

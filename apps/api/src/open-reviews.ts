@@ -6,7 +6,7 @@ import type { Services } from "./services.ts";
 
 const MOST_AT_ONCE = 1000;
 
-/** Infinity is how a user's table may say "none". */
+/** An edge as a review shows it. A user's table may write infinity for a time that it lacks, which is shown as null. */
 export function summaryOf({ hash, traits, live, ...summary }: Edge): EdgeSummary {
   for (const time of ["t_valid", "created_at"] as const) if (summary[time]?.endsWith("infinity")) summary[time] = null;
   return summary;

@@ -18,12 +18,12 @@ export class RunWatcher {
 
   constructor(private readonly services: RunContext & { transaction<Result>(work: Work<Result>): Promise<Result> }) {}
 
-  /** The run as it was stored a moment ago. */
+  /** Reads the run, or returns the copy that was read a moment ago. */
   find(id: string): Promise<StoredRun | undefined> {
     return this.rows.get(id, () => this.services.transaction((tx) => findRun(tx, { id })));
   }
 
-  /** The next `find` reads the run as it is then. */
+  /** Makes the next `find` read the run anew. */
   forget(id: string): void {
     this.rows.forget(id);
   }
@@ -54,7 +54,7 @@ export class RunWatcher {
       const waited = Date.now() - start;
       const left = start + seconds * 1000 - Date.now();
       if (seen.finished_at !== null || left <= 0 || this.stopped || hasLeft()) return seen;
-      // A short run is reported within moments; on a long one, a little lag goes unnoticed.
+      // The pause grows with the wait: a short run is reported at once, and on a long one a little lag goes unnoticed.
       await sleep(Math.min(ROW_MS + waited / 20, SLOWEST_POLL_MS, left));
       current = (await this.find(run.id)) ?? current;
     }

@@ -13,7 +13,7 @@ const STATEMENT_MS = 4000;
 export class Services implements RunContext {
   readonly database: Database;
   readonly undoWindowDays: number;
-  /** As this process is set up. A worker checks its own again. */
+  /** The model and price in this process's settings. A worker checks its own again. */
   readonly claude: PricedModel;
   readonly runs = new RunWatcher(this);
   readonly searches = new Searches();

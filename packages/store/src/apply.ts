@@ -22,7 +22,7 @@ import {
   type Skip,
 } from "@compactor/rules";
 
-/** Reads edges so that a write finds them as they were read, or fails. */
+/** Reads and locks edges, so that the write which follows finds them unchanged, or fails. */
 export type LockEdges = (ids: Set<string>) => Promise<Locks>;
 
 export type Recheck = (tx: Tx, range: Range, lastTry: boolean, lock: LockEdges) => Promise<BatchToApply & Locks>;

@@ -4,7 +4,9 @@ export interface Problem {
   fix: string;
 }
 
-/** An error keeps a run or an undo from working; a warning needs a person's eye. */
+/**
+ * One result of `compactor doctor`. An error keeps a run or an undo from working; a warning is for a person to judge.
+ */
 export type Finding =
   | { check: string; level: "ok"; what: string; fix?: undefined }
   | ({ check: string; level: "warning" | "error" } & Problem);

@@ -9,18 +9,18 @@ export interface Stored extends Updates {
   inserted: number;
   unchanged: number;
   overridden: Overridden;
-  /** Names that had merged into others, and that live rows of the file have. */
+  /** The names of merged nodes that the file's live rows bring back. */
   mergedNames: string[];
 }
 
 export interface Updates {
   updated: number;
-  /** Edges that no longer say what they did when others merged into them, or not for the same owner and time. */
+  /** How many survivors now have other words, owners or times than when other edges merged into them. */
   weakenedSurvivors: number;
 }
 
 export interface Overridden {
   count: number;
-  /** Where the first few of them stand. */
+  /** The lines of the first few. */
   lines: number[];
 }

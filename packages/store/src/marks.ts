@@ -1,13 +1,16 @@
 import type { Instant } from "@compactor/contract";
 
-/** All of an edge, live or not, that a plan can rest on. Its sources are no part of that. */
+/**
+ * A summary of everything in an edge, live or not, that a plan can depend on; provenance is not part of it. A schedule
+ * compares marks to tell whether a project has changed.
+ */
 export interface Mark {
   id: string;
-  /** As the rules read them. */
+  /** The three times, as the rules read them. */
   t_valid: Instant | null;
   t_invalid: Instant | null;
   deleted_at: Instant | null;
-  /** Changes with its words, its nodes, when it was recorded, or its other fields. */
+  /** A digest that changes with the edge's words, its nodes, its `created_at` or its other fields. */
   rest: string;
   /** Changes whenever a vector that could be compared does, and perhaps with any write. */
   vectorVersion: string;
@@ -16,10 +19,10 @@ export interface Mark {
 }
 
 export interface MarksWanted {
-  /** Without this, both marks of a vector are empty. */
+  /** If false, `vector` and `vectorVersion` are empty. */
   vectors: boolean;
   exactFor: string[];
-  /** Also a mark for each node, where the store keeps more of one than its name. */
+  /** Whether to give a mark for each node too, where the store keeps more of a node than its name. */
   nodes: boolean;
   signal?: AbortSignal;
 }

@@ -2,6 +2,7 @@
 import type { Notice } from "@compactor/contract";
 import {
   followEdges,
+  type HashChange,
   type Ledger,
   noteOnRun,
   type Range,
@@ -11,7 +12,6 @@ import {
   recordNodeDecisions,
   recordOutcomes,
   reportToAncestors,
-  type Shift,
   type Tx,
 } from "@compactor/ledger";
 import {
@@ -44,7 +44,7 @@ export interface RunNodes {
   readNameVectors?(ids: string[], onVector: (id: string, vector: Float32Array) => void): Promise<void>;
   /** For each merge, in order, the attributes in which its node contradicts what the survivor has by then. */
   findConflicts?(merges: NodePair<NodeRef>[]): Promise<string[][]>;
-  /** Those of the merged nodes that are still there, with nothing of their own. */
+  /** The merged nodes that are still in the store, although nothing is attached to them any longer. */
   findEmptied?(mergedInto: Map<string, string>): Promise<NodePair<NodeRef>[]>;
 }
 
@@ -55,7 +55,9 @@ export function nodesOf(store: { name: string; nodes?: NodeStore | string }): No
   return nodes;
 }
 
-/** `links` are all live edges of the merges' nodes. Those that move must still be the same when they do. */
+/**
+ * Checks planned merges again. `links` are all live edges of their nodes, and must not change before they are moved.
+ */
 export async function checkNodeMerges(
   tx: Tx,
   run: Run,
@@ -74,9 +76,9 @@ export async function checkNodeMerges(
 /** What a batch did, or undid. */
 export interface NodeBatch {
   merges: AppliedNodeMerge[];
-  shifts: Shift[];
+  shifts: HashChange[];
   skips: Skip[];
-  /** In an undo: the ends that were no longer where their merge had put them. */
+  /** In an undo, how many ends of edges were no longer on the node that their merge had moved them to. */
   strayed?: number;
 }
 

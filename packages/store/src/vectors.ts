@@ -4,7 +4,9 @@ export interface VectorSource {
   model?: string;
 }
 
-/** One or two of the `blocks` parts of the mergeable edges. With `sameNodes`, a group lies whole in one. */
+/**
+ * The mergeable edges are split into `blocks` parts, and this names one or two. With `sameNodes`, no group is split.
+ */
 export interface BlockPair {
   blocks: number;
   left: number;
@@ -22,9 +24,9 @@ export interface BlockShare extends BlockPair {
 export interface EdgeVector {
   id: string;
   block: number;
-  /** Only vectors of one group may be compared. It covers their owner, origin and length too. */
+  /** Only vectors of one group may be compared. The group also covers their owner, origin and length. */
   group: string;
-  /** Null if there is no plain list of numbers. Valid only during the call. */
+  /** Null if the edge has no plain list of numbers. The array may be overwritten once the callback returns. */
   vector: Float32Array | null;
   /** As `listVersions` would have given it at the moment of this read. */
   version?: string;

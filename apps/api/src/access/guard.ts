@@ -2,11 +2,11 @@ import type { FastifyInstance, FastifyRequest, RouteOptions } from "fastify";
 import { Refusal } from "../http/problems.ts";
 import type { Caller, Keys, Projects } from "./keys.ts";
 
-/** What a request is about. */
+/** Tells which projects a request is about. */
 export interface Subject {
-  /** Runs on validated input. A key must cover every one. */
+  /** Is called with validated input. The key must cover every project that it returns. */
   projects(request: FastifyRequest): Projects | Promise<Projects>;
-  /** For things that a key of other projects must not know to exist: the error for one that does not. */
+  /** The error for a thing that does not exist. A key of other projects gets it too, so that it learns nothing. */
   missing?(request: FastifyRequest): Error;
 }
 
@@ -38,7 +38,7 @@ export function guardRoutes(app: FastifyInstance, keys: Keys | undefined): void 
   });
 
   app.decorateRequest("caller");
-  // Before any body is read.
+  // The key is checked before any body is read.
   app.addHook("onRequest", async (request) => {
     const { access } = request.routeOptions.config;
     if (!access || access === "public") return;

@@ -33,7 +33,7 @@ export function generateKey(): { key: string; sha256: string } {
 export class Keys {
   private readonly byHash = new Map<string, Caller>();
 
-  /** From the content of `API_KEYS_FILE`. */
+  /** Takes the parsed content of `API_KEYS_FILE`. */
   constructor(json: unknown) {
     for (const { sha256, ...caller } of parseEntries(json)) {
       const hash = sha256.toLowerCase();
@@ -42,7 +42,7 @@ export class Keys {
     }
   }
 
-  /** Only hashes are compared, so the time taken tells nothing of a key. */
+  /** Only hashes are compared, so the time that this takes reveals nothing about a key. */
   callerOf(authorization: string | undefined): Caller | undefined {
     const key = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     return key === undefined ? undefined : this.byHash.get(hashOf(key));

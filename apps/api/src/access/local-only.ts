@@ -8,7 +8,7 @@ function isLoopback(host: string): boolean {
 }
 
 /**
- * For an API without keys. Listening on loopback keeps other machines out, but not the pages in a local browser:
+ * Guards an API that has no keys. Listening on loopback keeps other machines out, but not the pages in a local browser:
  * they can post to it, and can point a name of their own at it to read the answers.
  */
 export function serveLocalOnly(app: FastifyInstance, { host, corsOrigins }: Settings): void {

@@ -16,7 +16,7 @@ export const projectInBody: Subject = { projects: ({ body }) => [field(body, "pr
 
 export const everyProject: Subject = { projects: () => "all" };
 
-/** For a list. Its handler must show no more than `listedProjects`. */
+/** The subject of a route that lists things. Its handler must show no more than `listedProjects`. */
 export const projectsOfList: Subject = { projects: listedProjects };
 
 /** The project that `?project=` names, or else all that the caller may see. */
@@ -41,7 +41,7 @@ function owned<Thing extends { project: string } | { projects: Projects }>(
   return { find, missing, projects: (request) => find(request).then(projectsOf) };
 }
 
-/** Readers share one recent copy of a run; whoever acts on it gets it as it is now. */
+/** Requests that only read a run share one recent copy of it. A request that acts on it reads it anew. */
 export const runInPath = ({ runs }: Services): Owned<StoredRun> =>
   owned("run", ({ params, method }) => {
     const id = field(params, "id").toLowerCase();

@@ -32,7 +32,7 @@ export function refuseUnknownRoute({ method, url, server }: FastifyRequest, repl
   throw new Refusal("method_not_allowed", `This route takes ${allowed}, not ${method}.`);
 }
 
-/** For what Node cannot read as a request. */
+/** Answers bytes that Node cannot read as an HTTP request. */
 export function refuseUnreadable(error: NodeJS.ErrnoException, socket: Socket): void {
   const refusal = new Refusal("malformed_request", `The request cannot be read as HTTP (${error.code}).`);
   const body = JSON.stringify(problemOf(refusal));

@@ -27,7 +27,7 @@ export function validateStrictly(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, readJson);
   app.addHook("preValidation", (request, _reply, done) => {
-    // No body is an empty object; a body of `null` is a mistake.
+    // A request without a body counts as `{}`, but a body of `null` is refused.
     if (request.body === undefined) request.body = {};
     done();
   });

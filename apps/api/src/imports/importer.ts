@@ -22,7 +22,10 @@ export const ImportOptions = Strict({
 
 const IMPORTS_PER_LANE = 4;
 
-/** Each import has a connection of its own. Those still arriving take turns apart, and cannot hold up the others. */
+/**
+ * Limits how many imports run at once, since each has a connection of its own. Uploads that are still arriving have a
+ * separate limit, so that slow senders cannot hold up those that have arrived whole.
+ */
 export class Importer {
   private readonly arrived = pLimit(IMPORTS_PER_LANE);
   private readonly arriving = pLimit(IMPORTS_PER_LANE);

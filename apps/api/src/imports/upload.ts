@@ -7,9 +7,9 @@ const STALL_MS = 30_000;
 
 export interface Upload {
   bytes: AsyncIterable<Buffer>;
-  /** All of it has arrived, so reading it cannot wait for the caller. */
+  /** Whether the whole upload has arrived, so that reading it never waits for the caller. */
   isWhole: boolean;
-  /** Aborts when the caller leaves: a small upload may unpack to much work. */
+  /** Aborts when the caller disconnects, since even a small upload may unpack into much work. */
   signal: AbortSignal;
 }
 
@@ -23,7 +23,7 @@ export async function withUpload<Result>(
   if (Number(request.headers["content-length"]) > LIMITS.uploadBytes) {
     throw new Refusal("file_too_large", "The file is larger than 2 GiB. Pack it with gzip, or split it into parts.");
   }
-  // Destroying the request would take the answer with it.
+  // Destroying the request would close the socket before the answer is sent.
   const chunks: AsyncIterator<Buffer> = request.iterator({ destroyOnReturn: false });
   const { socket } = request;
   const caller = new AbortController();
@@ -38,7 +38,7 @@ export async function withUpload<Result>(
     return await use({ isWhole: size < READ_AHEAD_BYTES, bytes: all, signal: caller.signal });
   } finally {
     socket.off("close", onLeaving);
-    // A caller that is still sending reads no answer until it has finished.
+    // The rest is read and discarded, since a caller that is still sending reads no answer until it has finished.
     void chunks.return?.().then(() => request.resume());
   }
 }

@@ -7,7 +7,7 @@ import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";
 
-// Any Content-Type is read. Offered several, generated clients lose the means to send a file, or fail on every call.
+// The route reads any Content-Type, but the spec names one: given several, generated clients cannot send a file.
 const upload = { "application/octet-stream": { schema: Type.String({ format: "binary" }) } };
 
 export function importRoutes(api: Api, services: Services): void {

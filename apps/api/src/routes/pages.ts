@@ -25,7 +25,7 @@ export async function pageRoutes(api: Api, dashboardFolder: string): Promise<voi
   });
 
   if (existsSync(join(dashboardFolder, "index.html"))) {
-    // A route for each file, so that any other path is the API's 404.
+    // Each file gets a route of its own, so that any other path gets the API's 404.
     await api.register(serveStatic, { root: dashboardFolder, wildcard: false });
   } else {
     api.get("/", (_request, reply) => reply.redirect("/docs"));

@@ -14,9 +14,9 @@ import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";
 
-/** Each has a connection of its own. */
+/** Only this many projects are forgotten at once, since each takes a connection of its own. */
 const FORGOTTEN_AT_ONCE = 2;
-/** Forgetting erases its edges even where `EDGE_TABLE` describes it. */
+/** Forgetting erases edges from this table, even where `EDGE_TABLE` describes it as a user's. */
 const BUILT_IN_TABLE = "compactor.edges";
 
 export function projectRoutes(api: Api, services: Services): void {

@@ -42,7 +42,7 @@ export function runRoutes(api: Api, services: Services): void {
       const { status } = request.query;
       const filter = { ...request.query, projects: listedProjects(request) };
       const page = await pageOf(request, (paging) => services.transaction((tx) => listRuns(tx, filter, paging)));
-      // Observing a run can end it.
+      // Observing a run ends it if its workflow is gone, so its status may no longer fit the filter.
       const observed = await services.runs.observeAll(page.items);
       return { ...page, items: observed.filter((seen) => !status || seen.status === status).map(presentRun) };
     },

@@ -11,7 +11,7 @@ interface Schema {
 /** Says outright what JSON Schema takes for granted, since client generators assume otherwise. */
 export function portable(schema: Schema): Schema {
   if (hasType(schema, "object")) return portableObject(schema);
-  // Without a format, numbers get 32 bits.
+  // Without a format, generators give a number 32 bits.
   if (hasType(schema, "number")) return { format: "double", ...schema };
   if (hasType(schema, "integer") && !schema.enum && (schema.maximum ?? Number.POSITIVE_INFINITY) >= 2 ** 31) {
     return { format: "int64", ...schema };
@@ -24,9 +24,9 @@ const hasType = ({ type }: Schema, name: string): boolean => [type].flat().inclu
 
 function portableObject(schema: Schema): Schema {
   const { properties, required = [], additionalProperties = {} } = schema;
-  // Else openapi-generator's clients refuse an answer that has gained a field.
+  // Unless an object says that it is open, openapi-generator's clients refuse an answer that has gained a field.
   const isOpen = JSON.stringify(additionalProperties) === "{}";
-  // Else oapi-codegen sends null for a field that was left out, and null is not the default.
+  // Without x-omitempty, oapi-codegen sends null for a field that was left out, and null is not the default.
   const fields = Object.entries(properties ?? {}).map(([name, field]) => [
     name,
     hasType(field, "null") && !required.includes(name) ? { ...field, "x-omitempty": true } : field,

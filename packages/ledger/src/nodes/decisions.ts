@@ -32,7 +32,7 @@ export function recordNodeDecisions(
 }
 
 /** The hash of an edge, before and after its ends moved. */
-export interface Shift {
+export interface HashChange {
   id: string;
   was: string;
   is: string;
@@ -50,7 +50,7 @@ export async function readDecidedEdges(tx: Tx, project: string): Promise<Map<str
 }
 
 /** Decisions and reviews lapse when an edge's hash changes. A move changes it, though the edge says the same. */
-export async function followEdges(tx: Tx, project: string, shifts: Shift[]): Promise<void> {
+export async function followEdges(tx: Tx, project: string, shifts: HashChange[]): Promise<void> {
   if (shifts.length === 0) return;
   for (const table of [decisions, reviews]) {
     const shifted = (side: string) => sql`coalesce(

@@ -1,10 +1,10 @@
 import {
   type Database,
+  type HashChange,
   type Range,
   type Run,
   readNodeMergesToUndo,
   readPlannedNodeMerges,
-  type Shift,
   type Tx,
 } from "@compactor/ledger/sql";
 import { type Ends, type Link, moveBack, moveForward } from "@compactor/rules";
@@ -93,7 +93,7 @@ async function splitNodes(tx: Tx, scope: Scope, run: Run, range: Range, lastTry:
   return lastTry ? 0 : waiting.length;
 }
 
-async function move(tx: Tx, scope: Scope, ends: Ends[], locked: Map<string, LockedLink>): Promise<Shift[]> {
+async function move(tx: Tx, scope: Scope, ends: Ends[], locked: Map<string, LockedLink>): Promise<HashChange[]> {
   const changed = ends.map(({ id, source, target }) => {
     const edge = locked.get(id) as LockedLink;
     const ifOther = (name: string, now: string): string | null => (name === now ? null : name);
