@@ -367,7 +367,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "409":
-          description: "`compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable`"
+          description: "`compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable`, `plan_changed`"
           content:
             application/problem+json:
               schema:
@@ -408,7 +408,7 @@ paths:
       summary: Leave changes out of a plan, or put them back
       tags:
         - Runs
-      description: Exclusions are stored with the plan, and every apply of it honours them.
+      description: Exclusions are stored with the plan, and every apply of it honours them. A later dry run starts with them.
       requestBody:
         required: true
         content:
@@ -420,6 +420,7 @@ paths:
                 - edge-17
               remove:
                 - edge-9
+        description: A filter stands for every open change that it lists, and `{}` for all of them.
       parameters:
         - schema:
             type: string
@@ -832,7 +833,7 @@ paths:
   /compactions/{id}/changes:
     get:
       operationId: listChanges
-      summary: List or export a run's changes, in plan order
+      summary: List or export a run's changes
       tags:
         - Runs
       parameters:
@@ -840,6 +841,36 @@ paths:
             $ref: "#/components/schemas/ChangeStage"
           in: query
           name: stage
+          required: false
+        - schema:
+            $ref: "#/components/schemas/ChangeFlag"
+          in: query
+          name: flag
+          required: false
+          description: "`nodes_differ`: the two edges join other nodes. `loses_words`: the dropped fact has a name, number or
+            negation that the survivor lacks. `fields_differ`: a field that the run ignores differs. `chain`: the
+            survivor is dropped too."
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+            maxLength: 1000
+          in: query
+          name: q
+          required: false
+          description: Words, or phrases in quotes, that the edge or its survivor must hold.
+        - schema:
+            format: double
+            type: number
+            minimum: -1
+            maximum: 1
+          in: query
+          name: max_similarity
+          required: false
+          description: Only pairs whose cosine is known, and at most this.
+        - schema:
+            type: boolean
+          in: query
+          name: excluded
           required: false
         - schema:
             $ref: "#/components/schemas/ChangeState"
@@ -855,16 +886,21 @@ paths:
           name: edge_id
           required: false
         - schema:
-            type: boolean
+            enum:
+              - plan
+              - risk
+            type: string
           in: query
-          name: excluded
+          name: order
           required: false
+          description: "`risk` puts those first that are likeliest wrong. Default: `plan`."
         - schema:
             type: boolean
+            deprecated: true
           in: query
           name: follow_survivors
           required: false
-          description: Add `survivor_change` to a page. This is slower on a long plan.
+          description: "Has no effect: `survivor_change` is always given."
         - schema:
             type: integer
             minimum: 1
@@ -932,7 +968,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "503":
-          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `search_timed_out`"
           content:
             application/problem+json:
               schema:
@@ -961,6 +997,74 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ChangeCounts"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /compactions/{id}/blockers:
+    get:
+      operationId: listBlockers
+      summary: List the later runs that stand in the way of an undo
+      tags:
+        - Runs
+      description: An undo would skip these changes with `later_change`. It checks the edges themselves only when it runs.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+            minLength: 1
+            maxLength: 512
+          in: query
+          name: edge_id
+          required: false
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+          in: path
+          name: id
+          required: true
+          description: The run.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: Newest first.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Blockers"
         "400":
           description: "`invalid_input`, `malformed_request`"
           content:
@@ -1625,7 +1729,8 @@ paths:
       summary: Search the changes of all of a project's runs, newest first
       tags:
         - Projects
-      description: Past a run's `undoable_until`, its changes are found only by their ids.
+      description: "`q` also finds the merges of nodes that moved such an edge. Past a run's `undoable_until`, its changes are
+        found only by their ids."
       parameters:
         - schema:
             type: string
@@ -1634,7 +1739,7 @@ paths:
           in: query
           name: q
           required: false
-          description: Words that the id, nodes, relation and fact of the edge, or of its survivor, must hold.
+          description: Words, or phrases in quotes, that the edge or its survivor must hold.
         - schema:
             type: string
             pattern: ^[^\x00]*$
@@ -1693,6 +1798,84 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ProjectChangePage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `search_timed_out`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /projects/{project}/edges/{id}/history:
+    get:
+      operationId: getEdgeHistory
+      summary: Tell what each run did to an edge, and where its fact is now
+      tags:
+        - Projects
+      description: Newest first, with the merges of nodes that moved it. `state_then` says what each run did.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+            minLength: 1
+            maxLength: 256
+          in: path
+          name: project
+          required: true
+          description: The project whose edges are meant.
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+            minLength: 1
+            maxLength: 512
+          in: path
+          name: id
+          required: true
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of the edge's history.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EdgeHistory"
         "400":
           description: "`invalid_input`, `malformed_request`"
           content:
@@ -2492,6 +2675,11 @@ components:
             maxLength: 512
           maxItems: 100000
           description: Leave out the changes that would drop these edges.
+        expected_changes:
+          type: integer
+          minimum: 0
+          maximum: 2000000000
+          description: Refuse with `plan_changed` unless this many changes are planned and not left out.
       title: ApplyInput
       additionalProperties: false
     Audit:
@@ -2597,6 +2785,37 @@ components:
       title: BadLine
       description: A record of a file, by the line on which it starts.
       additionalProperties: true
+    Blocker:
+      type: object
+      required:
+        - compaction_id
+        - stage
+        - count
+      properties:
+        compaction_id:
+          type: string
+          format: uuid
+          description: A later run, which must be undone first.
+        stage:
+          $ref: "#/components/schemas/ChangeStage"
+        count:
+          format: int64
+          type: integer
+          minimum: 0
+          description: The changes of this stage that wait for it.
+      title: Blocker
+      additionalProperties: true
+    Blockers:
+      type: object
+      required:
+        - blockers
+      properties:
+        blockers:
+          type: array
+          items:
+            $ref: "#/components/schemas/Blocker"
+      title: Blockers
+      additionalProperties: true
     Caller:
       type: object
       required:
@@ -2634,6 +2853,7 @@ components:
         - edge_id
         - survivor_id
         - state
+        - state_then
         - decided_by
         - excluded
         - ends_at
@@ -2641,6 +2861,8 @@ components:
         - similarity
         - edge
         - survivor
+        - flags
+        - differences
         - blocked_by
       properties:
         stage:
@@ -2654,6 +2876,8 @@ components:
             - "null"
           description: The edge that takes it in, or supersedes it; null for a hard delete.
         state:
+          $ref: "#/components/schemas/ChangeState"
+        state_then:
           $ref: "#/components/schemas/ChangeState"
         decided_by:
           $ref: "#/components/schemas/Decider"
@@ -2685,8 +2909,24 @@ components:
           anyOf:
             - $ref: "#/components/schemas/EdgeSummary"
             - type: "null"
+        flags:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChangeFlag"
+        differences:
+          type: array
+          items:
+            $ref: "#/components/schemas/FieldDifference"
+          description: With the flag `fields_differ`, until `undoable_until`.
         survivor_change:
           $ref: "#/components/schemas/SurvivorChange"
+        last_survivor_id:
+          type: string
+          description: "With the flag `chain`: the edge at its end."
+        last_survivor:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeSummary"
+            - type: "null"
         node:
           anyOf:
             - $ref: "#/components/schemas/NodeSummary"
@@ -2702,13 +2942,17 @@ components:
           format: uuid
           description: With the reason `later_change`, the run to undo first.
       title: Change
-      description: "`edge` and `survivor` are as planned, and null after `undoable_until`."
+      description: "`state_then` is how this run left the change, and `state` what has become of it since. The edges are as
+        planned, and null after `undoable_until`."
       additionalProperties: true
       examples:
         - stage: exact
           edge_id: edge-17
           survivor_id: edge-42
           state: applied
+          state_then: applied
+          flags: []
+          differences: []
           decided_by: rule
           excluded: false
           ends_at: null
@@ -2765,11 +3009,46 @@ components:
             $ref: "#/components/schemas/ChangeCount"
       title: ChangeCounts
       additionalProperties: true
+    ChangeFilter:
+      type: object
+      properties:
+        stage:
+          $ref: "#/components/schemas/ChangeStage"
+        flag:
+          $ref: "#/components/schemas/ChangeFlag"
+        q:
+          type: string
+          pattern: ^[^\x00]*$
+          maxLength: 1000
+          description: Words, or phrases in quotes, that the edge or its survivor must hold.
+        max_similarity:
+          format: double
+          type: number
+          minimum: -1
+          maximum: 1
+          description: Only pairs whose cosine is known, and at most this.
+        excluded:
+          type: boolean
+      title: ChangeFilter
+      additionalProperties: false
+      description: A change must match all that is given.
+    ChangeFlag:
+      enum:
+        - nodes_differ
+        - loses_words
+        - fields_differ
+        - chain
+      type: string
+      title: ChangeFlag
+      description: "`nodes_differ`: the two edges join other nodes. `loses_words`: the dropped fact has a name, number or
+        negation that the survivor lacks. `fields_differ`: a field that the run ignores differs. `chain`: the survivor
+        is dropped too."
     ChangePage:
       type: object
       required:
         - items
         - next_cursor
+        - total
       properties:
         items:
           type: array
@@ -2780,6 +3059,11 @@ components:
             - string
             - "null"
           description: Pass as `cursor` for the next page; null on the last.
+        total:
+          format: int64
+          type: integer
+          minimum: 0
+          description: The changes on all pages, as counted when the first page was read.
       title: ChangePage
       additionalProperties: true
     ChangeStage:
@@ -3164,6 +3448,26 @@ components:
           description: Live edges that have no vector.
       title: EdgeCounts
       additionalProperties: true
+    EdgeHistory:
+      type: object
+      required:
+        - items
+        - next_cursor
+        - now
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProjectChange"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+        now:
+          $ref: "#/components/schemas/Whereabouts"
+      title: EdgeHistory
+      additionalProperties: true
     EdgePage:
       type: object
       required:
@@ -3272,6 +3576,11 @@ components:
           type: integer
           minimum: 0
           description: The planned changes that are now excluded.
+        decided:
+          format: int64
+          type: integer
+          minimum: 0
+          description: With `keep_apart`, the decisions that were stored.
       title: Exclusions
       additionalProperties: true
     ExclusionsInput:
@@ -3295,8 +3604,32 @@ components:
             maxLength: 512
           maxItems: 100000
           description: Put these back in the plan.
+        add_matching:
+          $ref: "#/components/schemas/ChangeFilter"
+        remove_matching:
+          $ref: "#/components/schemas/ChangeFilter"
+        keep_apart:
+          type: boolean
+          description: Also decide that the pairs which this request adds differ, so that no later run merges them.
       title: ExclusionsInput
+      description: A filter stands for every open change that it lists, and `{}` for all of them.
       additionalProperties: false
+    FieldDifference:
+      type: object
+      required:
+        - name
+      properties:
+        name:
+          type: string
+        edge:
+          type: string
+          description: The dropped edge's value as JSON, cut at 200 characters.
+        survivor:
+          type: string
+          description: The survivor's value, likewise.
+      title: FieldDifference
+      description: A side that lacks the field is left out.
+      additionalProperties: true
     Firing:
       type: object
       required:
@@ -3979,6 +4312,7 @@ components:
         - edge_id
         - survivor_id
         - state
+        - state_then
         - decided_by
         - excluded
         - ends_at
@@ -3986,6 +4320,8 @@ components:
         - similarity
         - edge
         - survivor
+        - flags
+        - differences
         - blocked_by
         - compaction_id
         - run_kind
@@ -4003,6 +4339,8 @@ components:
             - "null"
           description: The edge that takes it in, or supersedes it; null for a hard delete.
         state:
+          $ref: "#/components/schemas/ChangeState"
+        state_then:
           $ref: "#/components/schemas/ChangeState"
         decided_by:
           $ref: "#/components/schemas/Decider"
@@ -4034,8 +4372,24 @@ components:
           anyOf:
             - $ref: "#/components/schemas/EdgeSummary"
             - type: "null"
+        flags:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChangeFlag"
+        differences:
+          type: array
+          items:
+            $ref: "#/components/schemas/FieldDifference"
+          description: With the flag `fields_differ`, until `undoable_until`.
         survivor_change:
           $ref: "#/components/schemas/SurvivorChange"
+        last_survivor_id:
+          type: string
+          description: "With the flag `chain`: the edge at its end."
+        last_survivor:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeSummary"
+            - type: "null"
         node:
           anyOf:
             - $ref: "#/components/schemas/NodeSummary"
@@ -5119,7 +5473,7 @@ components:
             - string
             - "null"
       title: SurvivorChange
-      description: "With `follow_survivors`: the same run drops the survivor too."
+      description: "With the flag `chain`: the change that drops the survivor."
       additionalProperties: true
     Tier:
       enum:
@@ -5171,4 +5525,20 @@ components:
           description: If Claude is still busy after this, the run fails.
       title: Waiting
       description: Claude turns requests away, and the run keeps trying. That costs nothing.
+      additionalProperties: true
+    Whereabouts:
+      type: object
+      required:
+        - edge_id
+        - edge
+      properties:
+        edge_id:
+          type: string
+          description: This edge, or the last one that it has merged into.
+        edge:
+          anyOf:
+            - $ref: "#/components/schemas/EdgeSummary"
+            - type: "null"
+      title: Whereabouts
+      description: Where the fact is now. `edge` is null if no live edge holds it.
       additionalProperties: true

@@ -10,8 +10,6 @@ const SEARCH_MS = 30_000;
 
 export const searchText = (description: string) => Type.Optional(Text({ maxLength: 1000, description }));
 
-export const wordsOf = (text = ""): string[] => [...new Set(text.split(/\s+/).filter(Boolean))];
-
 /** A search may read a whole project. So they take turns, and each ends when its time is up or its caller has left. */
 export class Searches {
   private readonly inTurn = pLimit(SEARCHES_AT_ONCE);

@@ -110,7 +110,7 @@ export class CompactorClient {
     return listing((cursor) => unwrap(this.api.GET("/compactions", { params: { query: { ...filter, cursor } } })));
   }
 
-  changes(id: string, filter: Filter<"listChanges"> = {}): Listing<Api.Change> {
+  changes(id: string, filter: Filter<"listChanges"> = {}): Listing<Api.Change, Api.ChangePage> {
     return listing((cursor) =>
       unwrapPage(this.api.GET("/compactions/{id}/changes", { params: { path: { id }, query: { ...filter, cursor } } })),
     );
@@ -128,6 +128,11 @@ export class CompactorClient {
   /** As they now stand, after any exclusions, applies and undos. */
   async countChanges(id: string): Promise<Api.ChangeCount[]> {
     return (await unwrap(this.api.GET("/compactions/{id}/counts", { params: { path: { id } } }))).counts;
+  }
+
+  /** The later runs that an undo of this run, or of its change of one edge, would have to wait for. */
+  async blockers(id: string, query: Api.Query<"listBlockers"> = {}): Promise<Api.Blocker[]> {
+    return (await unwrap(this.api.GET("/compactions/{id}/blockers", { params: { path: { id }, query } }))).blockers;
   }
 
   changeExclusions(id: string, body: Api.ExclusionsInput): Promise<Api.Exclusions> {
@@ -216,6 +221,20 @@ export class CompactorClient {
     return unwrap(this.api.GET("/projects/{project}/edges/{id}", { params: { path: { project, id } } }));
   }
 
+  /** What each run did to the edge, newest first. Every page also says where its fact is now. */
+  edgeHistory(
+    project: string,
+    id: string,
+    filter: Filter<"getEdgeHistory"> = {},
+  ): Listing<Api.ProjectChange, Api.EdgeHistory> {
+    const path = { project, id };
+    return listing((cursor) =>
+      unwrap(
+        this.api.GET("/projects/{project}/edges/{id}/history", { params: { path, query: { ...filter, cursor } } }),
+      ),
+    );
+  }
+
   reviews(project: string, filter: Filter<"listReviews"> = {}): Listing<Api.Review> {
     return listing((cursor) =>
       unwrap(
@@ -277,8 +296,8 @@ function startOnce(
 }
 
 /** A list that can also be exported is text only when `Accept` asks for that. */
-async function unwrapPage<Item>(call: Promise<Answer<Api.Page<Item> | string>>): Promise<Api.Page<Item>> {
-  return (await unwrap(call)) as Api.Page<Item>;
+async function unwrapPage<Page extends object>(call: Promise<Answer<Page | string>>): Promise<Page> {
+  return (await unwrap(call)) as Page;
 }
 
 async function streamOf(body: Promise<ReadableStream<Uint8Array> | null>): Promise<ReadableStream<Uint8Array>> {

@@ -73,7 +73,7 @@ export interface paths {
         head?: never;
         /**
          * Leave changes out of a plan, or put them back
-         * @description Exclusions are stored with the plan, and every apply of it honours them.
+         * @description Exclusions are stored with the plan, and every apply of it honours them. A later dry run starts with them.
          */
         patch: operations["changeExclusions"];
         trace?: never;
@@ -156,7 +156,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List or export a run's changes, in plan order */
+        /** List or export a run's changes */
         get: operations["listChanges"];
         put?: never;
         post?: never;
@@ -178,6 +178,26 @@ export interface paths {
          * @description A run's `result` is as it ended. These counts follow its exclusions, applies and undos.
          */
         get: operations["countChanges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/compactions/{id}/blockers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the later runs that stand in the way of an undo
+         * @description An undo would skip these changes with `later_change`. It checks the edges themselves only when it runs.
+         */
+        get: operations["listBlockers"];
         put?: never;
         post?: never;
         delete?: never;
@@ -294,9 +314,29 @@ export interface paths {
         };
         /**
          * Search the changes of all of a project's runs, newest first
-         * @description Past a run's `undoable_until`, its changes are found only by their ids.
+         * @description `q` also finds the merges of nodes that moved such an edge. Past a run's `undoable_until`, its changes are found only by their ids.
          */
         get: operations["listProjectChanges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/edges/{id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Tell what each run did to an edge, and where its fact is now
+         * @description Newest first, with the merges of nodes that moved it. `state_then` says what each run did.
+         */
+        get: operations["getEdgeHistory"];
         put?: never;
         post?: never;
         delete?: never;
@@ -490,6 +530,8 @@ export interface components {
         ApplyInput: {
             /** @description Leave out the changes that would drop these edges. */
             exclude_edge_ids?: string[];
+            /** @description Refuse with `plan_changed` unless this many changes are planned and not left out. */
+            expected_changes?: number;
         };
         /**
          * Audit
@@ -565,6 +607,24 @@ export interface components {
             line: number;
             problem: string;
         };
+        /** Blocker */
+        Blocker: {
+            /**
+             * Format: uuid
+             * @description A later run, which must be undone first.
+             */
+            compaction_id: string;
+            stage: components["schemas"]["ChangeStage"];
+            /**
+             * Format: int64
+             * @description The changes of this stage that wait for it.
+             */
+            count: number;
+        };
+        /** Blockers */
+        Blockers: {
+            blockers: components["schemas"]["Blocker"][];
+        };
         /** Caller */
         Caller: {
             /** @description Null where the API has no keys. */
@@ -576,12 +636,15 @@ export interface components {
         };
         /**
          * Change
-         * @description `edge` and `survivor` are as planned, and null after `undoable_until`.
+         * @description `state_then` is how this run left the change, and `state` what has become of it since. The edges are as planned, and null after `undoable_until`.
          * @example {
          *       "stage": "exact",
          *       "edge_id": "edge-17",
          *       "survivor_id": "edge-42",
          *       "state": "applied",
+         *       "state_then": "applied",
+         *       "flags": [],
+         *       "differences": [],
          *       "decided_by": "rule",
          *       "excluded": false,
          *       "ends_at": null,
@@ -617,6 +680,7 @@ export interface components {
             /** @description The edge that takes it in, or supersedes it; null for a hard delete. */
             survivor_id: string | null;
             state: components["schemas"]["ChangeState"];
+            state_then: components["schemas"]["ChangeState"];
             decided_by: components["schemas"]["Decider"];
             /** @description Whether the plan's stored exclusions name it. */
             excluded: boolean;
@@ -634,7 +698,13 @@ export interface components {
             similarity: number | null;
             edge: components["schemas"]["EdgeSummary"] | null;
             survivor: components["schemas"]["EdgeSummary"] | null;
+            flags: components["schemas"]["ChangeFlag"][];
+            /** @description With the flag `fields_differ`, until `undoable_until`. */
+            differences: components["schemas"]["FieldDifference"][];
             survivor_change?: components["schemas"]["SurvivorChange"];
+            /** @description With the flag `chain`: the edge at its end. */
+            last_survivor_id?: string;
+            last_survivor?: components["schemas"]["EdgeSummary"] | null;
             node?: components["schemas"]["NodeSummary"] | null;
             surviving_node?: components["schemas"]["NodeSummary"] | null;
             /**
@@ -658,11 +728,38 @@ export interface components {
         ChangeCounts: {
             counts: components["schemas"]["ChangeCount"][];
         };
+        /**
+         * ChangeFilter
+         * @description A change must match all that is given.
+         */
+        ChangeFilter: {
+            stage?: components["schemas"]["ChangeStage"];
+            flag?: components["schemas"]["ChangeFlag"];
+            /** @description Words, or phrases in quotes, that the edge or its survivor must hold. */
+            q?: string;
+            /**
+             * Format: double
+             * @description Only pairs whose cosine is known, and at most this.
+             */
+            max_similarity?: number;
+            excluded?: boolean;
+        };
+        /**
+         * ChangeFlag
+         * @description `nodes_differ`: the two edges join other nodes. `loses_words`: the dropped fact has a name, number or negation that the survivor lacks. `fields_differ`: a field that the run ignores differs. `chain`: the survivor is dropped too.
+         * @enum {string}
+         */
+        ChangeFlag: "nodes_differ" | "loses_words" | "fields_differ" | "chain";
         /** ChangePage */
         ChangePage: {
             items: components["schemas"]["Change"][];
             /** @description Pass as `cursor` for the next page; null on the last. */
             next_cursor: string | null;
+            /**
+             * Format: int64
+             * @description The changes on all pages, as counted when the first page was read.
+             */
+            total: number;
         };
         /**
          * ChangeStage
@@ -879,6 +976,13 @@ export interface components {
              */
             without_embedding: number;
         };
+        /** EdgeHistory */
+        EdgeHistory: {
+            items: components["schemas"]["ProjectChange"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+            now: components["schemas"]["Whereabouts"];
+        };
         /** EdgePage */
         EdgePage: {
             items: components["schemas"]["Edge"][];
@@ -946,13 +1050,36 @@ export interface components {
              * @description The planned changes that are now excluded.
              */
             excluded: number;
+            /**
+             * Format: int64
+             * @description With `keep_apart`, the decisions that were stored.
+             */
+            decided?: number;
         };
-        /** ExclusionsInput */
+        /**
+         * ExclusionsInput
+         * @description A filter stands for every open change that it lists, and `{}` for all of them.
+         */
         ExclusionsInput: {
             /** @description No apply may change these edges. */
             add?: string[];
             /** @description Put these back in the plan. */
             remove?: string[];
+            add_matching?: components["schemas"]["ChangeFilter"];
+            remove_matching?: components["schemas"]["ChangeFilter"];
+            /** @description Also decide that the pairs which this request adds differ, so that no later run merges them. */
+            keep_apart?: boolean;
+        };
+        /**
+         * FieldDifference
+         * @description A side that lacks the field is left out.
+         */
+        FieldDifference: {
+            name: string;
+            /** @description The dropped edge's value as JSON, cut at 200 characters. */
+            edge?: string;
+            /** @description The survivor's value, likewise. */
+            survivor?: string;
         };
         /**
          * Firing
@@ -1380,6 +1507,7 @@ export interface components {
             /** @description The edge that takes it in, or supersedes it; null for a hard delete. */
             survivor_id: string | null;
             state: components["schemas"]["ChangeState"];
+            state_then: components["schemas"]["ChangeState"];
             decided_by: components["schemas"]["Decider"];
             /** @description Whether the plan's stored exclusions name it. */
             excluded: boolean;
@@ -1397,7 +1525,13 @@ export interface components {
             similarity: number | null;
             edge: components["schemas"]["EdgeSummary"] | null;
             survivor: components["schemas"]["EdgeSummary"] | null;
+            flags: components["schemas"]["ChangeFlag"][];
+            /** @description With the flag `fields_differ`, until `undoable_until`. */
+            differences: components["schemas"]["FieldDifference"][];
             survivor_change?: components["schemas"]["SurvivorChange"];
+            /** @description With the flag `chain`: the edge at its end. */
+            last_survivor_id?: string;
+            last_survivor?: components["schemas"]["EdgeSummary"] | null;
             node?: components["schemas"]["NodeSummary"] | null;
             surviving_node?: components["schemas"]["NodeSummary"] | null;
             /**
@@ -2006,7 +2140,7 @@ export interface components {
         Subject: "edges" | "nodes";
         /**
          * SurvivorChange
-         * @description With `follow_survivors`: the same run drops the survivor too.
+         * @description With the flag `chain`: the change that drops the survivor.
          */
         SurvivorChange: {
             stage: components["schemas"]["ChangeStage"];
@@ -2041,6 +2175,15 @@ export interface components {
              * @description If Claude is still busy after this, the run fails.
              */
             until: string;
+        };
+        /**
+         * Whereabouts
+         * @description Where the fact is now. `edge` is null if no live edge holds it.
+         */
+        Whereabouts: {
+            /** @description This edge, or the last one that it has merged into. */
+            edge_id: string;
+            edge: components["schemas"]["EdgeSummary"] | null;
         };
     };
     responses: never;
@@ -2435,7 +2578,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable` */
+            /** @description `compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable`, `plan_changed` */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -2501,6 +2644,7 @@ export interface operations {
             };
             cookie?: never;
         };
+        /** @description A filter stands for every open change that it lists, and `{}` for all of them. */
         requestBody: {
             content: {
                 /**
@@ -3021,10 +3165,18 @@ export interface operations {
         parameters: {
             query?: {
                 stage?: components["schemas"]["ChangeStage"];
+                /** @description `nodes_differ`: the two edges join other nodes. `loses_words`: the dropped fact has a name, number or negation that the survivor lacks. `fields_differ`: a field that the run ignores differs. `chain`: the survivor is dropped too. */
+                flag?: components["schemas"]["ChangeFlag"];
+                /** @description Words, or phrases in quotes, that the edge or its survivor must hold. */
+                q?: string;
+                /** @description Only pairs whose cosine is known, and at most this. */
+                max_similarity?: number;
+                excluded?: boolean;
                 state?: components["schemas"]["ChangeState"];
                 edge_id?: string;
-                excluded?: boolean;
-                /** @description Add `survivor_change` to a page. This is slower on a long plan. */
+                /** @description `risk` puts those first that are likeliest wrong. Default: `plan`. */
+                order?: "plan" | "risk";
+                /** @description Has no effect: `survivor_change` is always given. */
                 follow_survivors?: boolean;
                 /** @description Default: 100. */
                 limit?: number;
@@ -3096,7 +3248,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `search_timed_out` */
             503: {
                 headers: {
                     [name: string]: unknown;
@@ -3126,6 +3278,85 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ChangeCounts"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listBlockers: {
+        parameters: {
+            query?: {
+                edge_id?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The run. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Newest first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blockers"];
                 };
             };
             /** @description `invalid_input`, `malformed_request` */
@@ -3820,7 +4051,7 @@ export interface operations {
     listProjectChanges: {
         parameters: {
             query?: {
-                /** @description Words that the id, nodes, relation and fact of the edge, or of its survivor, must hold. */
+                /** @description Words, or phrases in quotes, that the edge or its survivor must hold. */
                 q?: string;
                 edge_id?: string;
                 survivor_id?: string;
@@ -3847,6 +4078,80 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProjectChangePage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `search_timed_out` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getEdgeHistory: {
+        parameters: {
+            query?: {
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The project whose edges are meant. */
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of the edge's history. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EdgeHistory"];
                 };
             };
             /** @description `invalid_input`, `malformed_request` */

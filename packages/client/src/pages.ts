@@ -1,12 +1,14 @@
 import type { Page } from "./types.ts";
 
 /** Await `page()` for one page, or iterate for every item. */
-export interface Listing<Item> extends AsyncIterable<Item> {
-  page(cursor?: string): Promise<Page<Item>>;
+export interface Listing<Item, Whole = Page<Item>> extends AsyncIterable<Item> {
+  page(cursor?: string): Promise<Whole>;
   all(): Promise<Item[]>;
 }
 
-export function listing<Item>(page: (cursor?: string) => Promise<Page<Item>>): Listing<Item> {
+export function listing<Item, Whole extends Page<Item> = Page<Item>>(
+  page: (cursor?: string) => Promise<Whole & Page<Item>>,
+): Listing<Item, Whole> {
   async function* items(): AsyncGenerator<Item> {
     let cursor: string | undefined;
     do {

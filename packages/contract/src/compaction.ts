@@ -1,4 +1,5 @@
 import Type, { type Static } from "typebox";
+import { ChangeFilter } from "./change-filter.ts";
 import { InvalidInput, parseStrictly } from "./parse.ts";
 import { Count, DollarLimit, EdgeId, Limit, OneOf, OrNull, ProjectName, Subject, Text, Uuid } from "./primitives.ts";
 
@@ -119,6 +120,9 @@ export const ApplyInput = Type.Object(
     exclude_edge_ids: Type.Optional(
       Type.Array(EdgeId, { maxItems: 100_000, description: "Leave out the changes that would drop these edges." }),
     ),
+    expected_changes: Type.Optional(
+      Limit("Refuse with `plan_changed` unless this many changes are planned and not left out."),
+    ),
   },
   { title: "ApplyInput", additionalProperties: false, examples: [{ exclude_edge_ids: ["edge-17"] }] },
 );
@@ -128,13 +132,28 @@ export const ExclusionsInput = Type.Object(
   {
     add: Type.Optional(Type.Array(EdgeId, { maxItems: 100_000, description: "No apply may change these edges." })),
     remove: Type.Optional(Type.Array(EdgeId, { maxItems: 100_000, description: "Put these back in the plan." })),
+    add_matching: Type.Optional(ChangeFilter),
+    remove_matching: Type.Optional(ChangeFilter),
+    keep_apart: Type.Optional(
+      Type.Boolean({
+        description: "Also decide that the pairs which this request adds differ, so that no later run merges them.",
+      }),
+    ),
   },
-  { title: "ExclusionsInput", additionalProperties: false, examples: [{ add: ["edge-17"], remove: ["edge-9"] }] },
+  {
+    title: "ExclusionsInput",
+    description: "A filter stands for every open change that it lists, and `{}` for all of them.",
+    additionalProperties: false,
+    examples: [{ add: ["edge-17"], remove: ["edge-9"] }],
+  },
 );
 export type ExclusionsInput = Static<typeof ExclusionsInput>;
 
 export const Exclusions = Type.Object(
-  { excluded: Count("The planned changes that are now excluded.") },
+  {
+    excluded: Count("The planned changes that are now excluded."),
+    decided: Type.Optional(Count("With `keep_apart`, the decisions that were stored.")),
+  },
   { title: "Exclusions" },
 );
 export type Exclusions = Static<typeof Exclusions>;
@@ -165,7 +184,12 @@ export const UndoInput = Type.Object(
 export type UndoInput = Static<typeof UndoInput>;
 
 export const RunInput = Type.Object(
-  { ...RunSettings.properties, ...ApplyInput.properties, ...UndoInput.properties, subject: Type.Optional(Subject) },
+  {
+    ...RunSettings.properties,
+    exclude_edge_ids: ApplyInput.properties.exclude_edge_ids,
+    ...UndoInput.properties,
+    subject: Type.Optional(Subject),
+  },
   { title: "RunInput", description: "The input with its defaults. An apply or undo repeats that of its parent." },
 );
 export type RunInput = Static<typeof RunInput>;

@@ -1,4 +1,4 @@
-export { ChangeFilter, ChangeFlag, FieldDifference, wordsOf } from "./change-filter.ts";
+export * from "./change-filter.ts";
 export * from "./compaction.ts";
 export * from "./decision.ts";
 export * from "./edge.ts";

@@ -1,11 +1,9 @@
 import Type, { type Static } from "typebox";
+import { ChangeFlag, ChangeStage, FieldDifference } from "./change-filter.ts";
 import { EdgeSummary } from "./edge.ts";
 import { nodeSides } from "./nodes.ts";
-import { Count, OneOf, OrNull, Subject, Time, Uuid } from "./primitives.ts";
+import { Count, OneOf, OrNull, PageOf, Subject, Time, Uuid } from "./primitives.ts";
 import { RunKind } from "./run.ts";
-
-export const ChangeStage = OneOf(["exact", "stale", "semantic", "purge", "end", "node"], { title: "ChangeStage" });
-export type ChangeStage = Static<typeof ChangeStage>;
 
 export const ChangeState = OneOf(["planned", "applied", "skipped", "undone"], { title: "ChangeState" });
 export type ChangeState = Static<typeof ChangeState>;
@@ -48,7 +46,7 @@ const Similarity = OrNull(Type.Number({ description: "The cosine of the two vect
 
 export const SurvivorChange = Type.Object(
   { stage: ChangeStage, survivor_id: OrNull(Type.String()) },
-  { title: "SurvivorChange", description: "With `follow_survivors`: the same run drops the survivor too." },
+  { title: "SurvivorChange", description: "With the flag `chain`: the change that drops the survivor." },
 );
 export type SurvivorChange = Static<typeof SurvivorChange>;
 
@@ -60,6 +58,7 @@ export const Change = Type.Object(
       Type.String({ description: "The edge that takes it in, or supersedes it; null for a hard delete." }),
     ),
     state: ChangeState,
+    state_then: ChangeState,
     decided_by: Decider,
     excluded: Type.Boolean({ description: "Whether the plan's stored exclusions name it." }),
     ends_at: OrNull(Time({ description: "In the stage `end`, the edge's new `t_invalid`." })),
@@ -69,11 +68,20 @@ export const Change = Type.Object(
     similarity: Similarity,
     edge: OrNull(EdgeSummary),
     survivor: OrNull(EdgeSummary),
+    flags: Type.Array(ChangeFlag),
+    differences: Type.Array(FieldDifference, { description: "With the flag `fields_differ`, until `undoable_until`." }),
     survivor_change: Type.Optional(SurvivorChange),
+    last_survivor_id: Type.Optional(Type.String({ description: "With the flag `chain`: the edge at its end." })),
+    last_survivor: Type.Optional(OrNull(EdgeSummary)),
     ...nodeSides,
     blocked_by: OrNull(Uuid("With the reason `later_change`, the run to undo first.")),
   },
-  { title: "Change", description: "`edge` and `survivor` are as planned, and null after `undoable_until`." },
+  {
+    title: "Change",
+    description:
+      "`state_then` is how this run left the change, and `state` what has become of it since. " +
+      "The edges are as planned, and null after `undoable_until`.",
+  },
 );
 export type Change = Static<typeof Change>;
 
@@ -88,6 +96,39 @@ export const ProjectChange = Type.Object(
   { title: "ProjectChange", description: "A `Change`, with the run that it belongs to." },
 );
 export type ProjectChange = Static<typeof ProjectChange>;
+
+export const ChangePage = Type.Object(
+  {
+    ...PageOf(Change, "").properties,
+    total: Count("The changes on all pages, as counted when the first page was read."),
+  },
+  { title: "ChangePage" },
+);
+
+export const EdgeHistory = Type.Object(
+  {
+    ...PageOf(ProjectChange, "").properties,
+    now: Type.Object(
+      {
+        edge_id: Type.String({ description: "This edge, or the last one that it has merged into." }),
+        edge: OrNull(EdgeSummary),
+      },
+      { title: "Whereabouts", description: "Where the fact is now. `edge` is null if no live edge holds it." },
+    ),
+  },
+  { title: "EdgeHistory" },
+);
+export type EdgeHistory = Static<typeof EdgeHistory>;
+
+export const Blocker = Type.Object(
+  {
+    compaction_id: Uuid("A later run, which must be undone first."),
+    stage: ChangeStage,
+    count: Count("The changes of this stage that wait for it."),
+  },
+  { title: "Blocker" },
+);
+export type Blocker = Static<typeof Blocker>;
 
 export const Verdict = OneOf(["duplicate", "distinct", "conflict", "unsure"], { title: "Verdict" });
 export type Verdict = Static<typeof Verdict>;

@@ -1,4 +1,5 @@
 export type { RunContext } from "./context.ts";
+export * from "./exclusions.ts";
 export * from "./finish.ts";
 export * from "./forget.ts";
 export * from "./reconcile.ts";

@@ -1,24 +1,15 @@
 import { createHash, randomUUID } from "node:crypto";
+import { type ApplyInput, InvalidInput, type RunInput, type UndoInput } from "@compactor/contract";
 import {
-  type ApplyInput,
-  type Exclusions,
-  type ExclusionsInput,
-  InvalidInput,
-  type RunInput,
-  type UndoInput,
-} from "@compactor/contract";
-import {
+  countToApply,
   findIdsNotInPlan,
   findRun,
   holdAgainstForgetting,
   holdIfUndoable,
-  holdIfUnused,
   insertRunIfProjectIsFree,
   isSameTable,
   type NewRun,
-  reserveForNewerWorkers,
   type StoredRun,
-  storeExclusions,
   type Tx,
 } from "@compactor/ledger";
 import { Failure } from "@compactor/runtime";
@@ -56,29 +47,23 @@ export function startApply(
   return start(context, { kind: "apply", input, parent_id: parent.id }, requester, async (tx) => {
     requirePlan(parent);
     await requireUsable(tx, parent, options.exclude_edge_ids, requester);
+    await requireExpectedCount(tx, parent, options);
   });
 }
 
-/** Refused while an apply is under way, as that has copied the plan already. */
-export function changeExclusions(
-  { database }: RunContext,
-  plan: StoredRun,
-  { add = [], remove = [] }: ExclusionsInput,
-  requester: Requester,
-): Promise<Exclusions> {
-  requirePlan(plan);
-  const removed = new Set(remove);
-  if (add.some((id) => removed.has(id))) throw new InvalidInput("remove", "must not name an edge that add names");
-  return database.longTransaction(async (tx) => {
-    if (!(await holdIfUnused(tx, plan.id)))
-      throw new ProjectBusy((await findRun(tx, { unfinishedIn: plan.project }))?.id ?? plan.id);
-    await requireUsable(tx, plan, [...add, ...remove], requester);
-    if (add.length > 0) await reserveForNewerWorkers(tx, { id: plan.id });
-    return storeExclusions(tx, plan.number, { add, remove });
-  });
+/** Call it while the plan is held, so that no exclusion can change between this count and the apply. */
+async function requireExpectedCount(tx: Tx, plan: StoredRun, options: ApplyInput): Promise<void> {
+  const { expected_changes, exclude_edge_ids } = options;
+  if (expected_changes === undefined) return;
+  const count = await countToApply(tx, plan.number, exclude_edge_ids);
+  if (count === expected_changes) return;
+  throw new Failure(
+    "plan_changed",
+    `The number of changes to apply is now ${count}, not ${expected_changes}, so nothing was applied. Read the plan again.`,
+  );
 }
 
-function requirePlan({ kind, parent_id }: StoredRun): void {
+export function requirePlan({ kind, parent_id }: StoredRun): void {
   if (kind === "forget") throw new Failure("not_applicable", "Forgetting a project has no plan.");
   if (parent_id !== null) throw new Failure("not_applicable", `Only a compaction has a plan. Apply run ${parent_id}.`);
 }
@@ -101,7 +86,7 @@ export function startUndo(
   });
 }
 
-async function requireUsable(
+export async function requireUsable(
   tx: Tx,
   parent: StoredRun,
   edgeIds: string[] | undefined,

@@ -44,6 +44,8 @@ export interface UndoReader {
 export interface CheckedUndo extends BatchToUndo, Pick<SurvivorChains, "onward"> {
   updates: SurvivorUpdate[];
   restated: AppliedChange[];
+  /** With `keep_apart`, the decisions that keep each edge from the later survivors in its chain. */
+  apartFromChain?: PairDecision[];
   /** The `seq` of each cleared change of which the store could not bring back all that left. */
   partial?: number[];
 }
@@ -60,19 +62,26 @@ export async function checkUndo(
   const sourceless = new Set(await reader.findSourceless?.(changes.filter(({ ending }) => !ending)));
   const force = run.input.force ?? false;
   const batch = recheckUndo(changes, chains, { policy: run.policy, lastTry, force, sourceless });
-  return { ...batch, onward: chains.onward, ...(await takeBackInherited(tx, run, reader, batch.cleared, chains)) };
+  const { onward } = chains;
+  const apartFromChain = run.input.keep_apart
+    ? batch.cleared.flatMap((change) => distinctFromChain(change, onward))
+    : [];
+  return { ...batch, onward, apartFromChain, ...(await takeBackInherited(tx, run, reader, batch.cleared, chains)) };
 }
 
 export async function recordUndone(
   tx: Tx,
   run: Omit<Run, "policy">,
   range: Range,
-  { cleared, skips, restated, partial = [] }: Pick<CheckedUndo, "cleared" | "skips" | "restated" | "partial">,
+  batch: Pick<CheckedUndo, "cleared" | "skips" | "restated" | "apartFromChain" | "partial">,
 ): Promise<void> {
+  const { cleared, skips, restated, apartFromChain = [], partial = [] } = batch;
   const ends = cleared.filter(({ ending }) => ending);
   await restateInheritance(tx, restated);
   await withdrawSupersessions(tx, run.project, ends);
-  if (run.input.keep_apart) await recordDecisions(tx, run.project, cleared.flatMap(asDistinct), run.requested_by);
+  if (run.input.keep_apart) {
+    await recordDecisions(tx, run.project, [...cleared.flatMap(asDistinct), ...apartFromChain], run.requested_by);
+  }
   const inPart = new Set(partial);
   const partly = { skip_reason: "partly_restored" as const };
   await recordOutcomes(tx, run.number, range, [
@@ -141,4 +150,15 @@ async function takeBackInherited(
 function asDistinct({ edge_id, hash, survivor_id, survivor_hash, ending }: AppliedChange): PairDecision[] {
   if (ending || survivor_id === null || survivor_hash === null) return [];
   return [{ keep: { id: survivor_id, hash: survivor_hash }, drop: { id: edge_id, hash }, verdict: "distinct" }];
+}
+
+/** The survivor has merged too, so the next run would plan the restored edge into the edge that took it in. */
+function distinctFromChain(change: AppliedChange, onward: SurvivorChains["onward"]): PairDecision[] {
+  const later = new Set<AppliedChange>();
+  let next = change.ending ? undefined : onward.get(change.survivor_id ?? "");
+  while (next && !later.has(next) && next.survivor_id !== change.edge_id && next.survivor_id !== change.survivor_id) {
+    later.add(next);
+    next = onward.get(next.survivor_id ?? "");
+  }
+  return [...later].flatMap(({ survivor_id, survivor_hash }) => asDistinct({ ...change, survivor_id, survivor_hash }));
 }

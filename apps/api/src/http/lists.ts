@@ -37,16 +37,36 @@ export async function pageOf<Item>(request: ListRequest, read: Read<Item>): Prom
   return { items, next_cursor: next === null ? null : cursorAt(next) };
 }
 
+/** Only a first page that has a sequel pays for `count`. Its cursors carry the total on to the later pages. */
+export async function pageWithTotal<Item>(
+  request: ListRequest,
+  read: Read<Item>,
+  count: () => Promise<number>,
+): Promise<Page<Item> & { total: number }> {
+  let total = 0;
+  const page = await pageOf(request, async ({ after, limit }) => {
+    const [, counted, position = after] = /^(\d{1,10})\/(.*)$/.exec(after ?? "") ?? [];
+    const { items, next } = await read({ after: position, limit });
+    const isWhole = after === undefined && next === null;
+    total = isWhole ? items.length : counted === undefined ? await count() : Number(counted);
+    return { items, next: next && `${total}/${next}` };
+  });
+  return { ...page, total };
+}
+
 /** Sends a page as JSON, or the whole list in the format that `Accept` asks for. */
 export async function sendPageOrExport<Item>(
   request: ListRequest,
   reply: FastifyReply,
   read: Read<Item>,
   writers: Record<typeof NDJSON | typeof CSV, Writer<Item>>,
+  count?: () => Promise<number>,
 ): Promise<void> {
   reply.header("vary", [reply.getHeader("vary") ?? [], "Accept"].flat().join(", "));
   const type = new Negotiator(request).mediaType(["application/json", NDJSON, CSV]);
-  if (type !== NDJSON && type !== CSV) return reply.send(await pageOf(request, read));
+  if (type !== NDJSON && type !== CSV) {
+    return reply.send(await (count ? pageWithTotal(request, read, count) : pageOf(request, read)));
+  }
 
   const pagedBy = Object.keys(paging).find((name) => name in request.query);
   if (pagedBy) throw new InvalidInput(pagedBy, `does not go with Accept: ${type}, which sends the whole list`);

@@ -18,6 +18,7 @@ export const statusOf = {
   compaction_in_progress: 409,
   not_applicable: 409,
   not_undoable: 409,
+  plan_changed: 409,
   undo_window_closed: 409,
   table_mismatch: 409,
   cannot_end: 409,

@@ -1,4 +1,4 @@
-import { Edge, EdgeId, PageOf, ResolvedEdge } from "@compactor/contract";
+import { Edge, EdgeId, PageOf, ResolvedEdge, wordsOf } from "@compactor/contract";
 import { edgesToCsv, edgesToNdjson } from "@compactor/formats";
 import type { Paging, Slice } from "@compactor/ledger";
 import Type from "typebox";
@@ -6,7 +6,7 @@ import { projectInPath } from "../access/subjects.ts";
 import { CSV, NDJSON, paging, sendPageOrExport } from "../http/lists.ts";
 import { notFound } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
-import { searchText, wordsOf } from "../searches.ts";
+import { searchText } from "../searches.ts";
 import type { Services } from "../services.ts";
 import { answer, pageOrExport } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";

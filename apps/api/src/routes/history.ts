@@ -1,10 +1,19 @@
-import { ChangeStage, ChangeState, EdgeId, PageOf, ProjectChange } from "@compactor/contract";
-import { listProjectChanges, searchTransaction } from "@compactor/ledger";
+import {
+  ChangeFilter,
+  ChangeStage,
+  ChangeState,
+  EdgeHistory,
+  EdgeId,
+  PageOf,
+  ProjectChange,
+  wordsOf,
+} from "@compactor/contract";
+import { listProjectChanges, listStepsOfEdge, notePlaces, searchTransaction } from "@compactor/ledger";
 import Type from "typebox";
 import { projectInPath } from "../access/subjects.ts";
+import { findMovableIds, followFact } from "../edge-history.ts";
 import { pageOf, paging } from "../http/lists.ts";
 import { Strict } from "../http/validation.ts";
-import { searchText, wordsOf } from "../searches.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";
@@ -17,10 +26,11 @@ export function historyRoutes(api: Api, services: Services): void {
       schema: {
         operationId: "listProjectChanges",
         summary: "Search the changes of all of a project's runs, newest first",
-        description: "Past a run's `undoable_until`, its changes are found only by their ids.",
+        description:
+          "`q` also finds the merges of nodes that moved such an edge. Past a run's `undoable_until`, its changes are found only by their ids.",
         params: ProjectPath,
         querystring: Strict({
-          q: searchText("Words that the id, nodes, relation and fact of the edge, or of its survivor, must hold."),
+          q: ChangeFilter.properties.q,
           edge_id: Type.Optional(EdgeId),
           survivor_id: Type.Optional(EdgeId),
           stage: Type.Optional(ChangeStage),
@@ -32,13 +42,45 @@ export function historyRoutes(api: Api, services: Services): void {
       },
     },
     async (request, reply) => {
-      const filter = { ...request.query, ...request.params, words: wordsOf(request.query.q) };
+      const { project } = request.params;
+      const { q, edge_id, survivor_id } = request.query;
       await services.store();
       return pageOf(request, (paging) =>
-        services.searches.run(reply, filter.words, (search) =>
-          searchTransaction(services.database, search, (tx) => listProjectChanges(tx, filter, paging)),
-        ),
+        services.searches.run(reply, wordsOf(q), async (search) => {
+          const movedIds = await findMovableIds(services, project, search);
+          return searchTransaction(services.database, search, async (tx) => {
+            if (edge_id !== undefined || survivor_id !== undefined) await notePlaces(tx, project);
+            return listProjectChanges(tx, { ...request.query, project, movedIds }, paging);
+          });
+        }),
       );
+    },
+  );
+
+  api.get(
+    "/projects/:project/edges/:id/history",
+    {
+      config: { access: { needs: "read", to: projectInPath } },
+      schema: {
+        operationId: "getEdgeHistory",
+        summary: "Tell what each run did to an edge, and where its fact is now",
+        description: "Newest first, with the merges of nodes that moved it. `state_then` says what each run did.",
+        params: Type.Object({ ...ProjectPath.properties, id: EdgeId }),
+        querystring: Strict(paging),
+        response: { 200: answer("A page of the edge's history.", EdgeHistory) },
+        problems: ["search_timed_out"],
+      },
+    },
+    async (request, reply) => {
+      const { project, id } = request.params;
+      await services.store();
+      return services.searches.run(reply, [], async (search) => {
+        await searchTransaction(services.database, search, (tx) => notePlaces(tx, project));
+        const steps = await pageOf(request, (paging) =>
+          searchTransaction(services.database, search, (tx) => listStepsOfEdge(tx, project, id, paging)),
+        );
+        return { ...steps, now: await followFact(services, project, id, search) };
+      });
     },
   );
 }

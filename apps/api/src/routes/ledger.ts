@@ -1,15 +1,27 @@
 import {
-  Change,
+  Blocker,
   ChangeCount,
+  ChangeFilter,
+  ChangePage,
   ChangeStage,
   ChangeState,
   EdgeId,
   KeptPair,
   KeptReason,
+  OneOf,
   PageOf,
+  wordsOf,
 } from "@compactor/contract";
 import { changesToCsv, changesToNdjson } from "@compactor/formats";
-import { countChanges, followSurvivors, listChanges, listKeptPairs } from "@compactor/ledger";
+import {
+  countChanges,
+  countWantedChanges,
+  listBlockers,
+  listChanges,
+  listKeptPairs,
+  searchTransaction,
+  type Work,
+} from "@compactor/ledger";
 import Type from "typebox";
 import { runInPath } from "../access/subjects.ts";
 import { CSV, NDJSON, pageOf, paging, sendPageOrExport } from "../http/lists.ts";
@@ -20,6 +32,8 @@ import { type Api, RunPath } from "./api.ts";
 
 const ChangeCounts = Type.Object({ counts: Type.Array(ChangeCount) }, { title: "ChangeCounts" });
 
+const Blockers = Type.Object({ blockers: Type.Array(Blocker) }, { title: "Blockers" });
+
 export function ledgerRoutes(api: Api, services: Services): void {
   const run = runInPath(services);
 
@@ -29,34 +43,39 @@ export function ledgerRoutes(api: Api, services: Services): void {
       config: { access: { needs: "read", to: run } },
       schema: {
         operationId: "listChanges",
-        summary: "List or export a run's changes, in plan order",
+        summary: "List or export a run's changes",
         params: RunPath,
         querystring: Strict({
-          stage: Type.Optional(ChangeStage),
+          ...ChangeFilter.properties,
           state: Type.Optional(ChangeState),
           edge_id: Type.Optional(EdgeId),
-          excluded: Type.Optional(Type.Boolean()),
+          order: Type.Optional(
+            OneOf(["plan", "risk"], {
+              description: "`risk` puts those first that are likeliest wrong. Default: `plan`.",
+            }),
+          ),
           follow_survivors: Type.Optional(
-            Type.Boolean({ description: "Add `survivor_change` to a page. This is slower on a long plan." }),
+            Type.Boolean({ deprecated: true, description: "Has no effect: `survivor_change` is always given." }),
           ),
           ...paging,
         }),
-        response: { 200: pageOrExport(PageOf(Change, "ChangePage")) },
-        problems: ["not_found"],
+        response: { 200: pageOrExport(ChangePage) },
+        problems: ["not_found", "search_timed_out"],
       },
     },
     async (request, reply) => {
       const { number } = await run.find(request);
+      const words = wordsOf(request.query.q);
+      const read = <Result>(work: Work<Result>): Promise<Result> =>
+        words.length === 0
+          ? services.transaction(work)
+          : services.searches.run(reply, words, (search) => searchTransaction(services.database, search, work));
       return sendPageOrExport(
         request,
         reply,
-        (paging) =>
-          services.transaction(async (tx) => {
-            const slice = await listChanges(tx, number, request.query, paging);
-            if (!request.query.follow_survivors) return slice;
-            return { ...slice, items: await followSurvivors(tx, number, slice.items) };
-          }),
+        (paging) => read((tx) => listChanges(tx, number, request.query, paging)),
         { [NDJSON]: changesToNdjson, [CSV]: changesToCsv },
+        () => read((tx) => countWantedChanges(tx, number, request.query)),
       );
     },
   );
@@ -77,6 +96,29 @@ export function ledgerRoutes(api: Api, services: Services): void {
     async (request) => {
       const { number } = await run.find(request);
       return { counts: await services.transaction((tx) => countChanges(tx, number)) };
+    },
+  );
+
+  api.get(
+    "/compactions/:id/blockers",
+    {
+      config: { access: { needs: "read", to: run } },
+      schema: {
+        operationId: "listBlockers",
+        summary: "List the later runs that stand in the way of an undo",
+        description:
+          "An undo would skip these changes with `later_change`. It checks the edges themselves only when it runs.",
+        params: RunPath,
+        querystring: Strict({ edge_id: Type.Optional(EdgeId) }),
+        response: { 200: answer("Newest first.", Blockers) },
+        problems: ["not_found"],
+      },
+    },
+    async (request) => {
+      const parent = await run.find(request);
+      return {
+        blockers: await services.database.longTransaction((tx) => listBlockers(tx, parent, request.query.edge_id)),
+      };
     },
   );
 

@@ -111,7 +111,7 @@ export function runCommandRoutes(api: Api, services: Services): void {
         description: "Each change is checked again first. Claude is asked nothing. To take it back, undo the new run.",
         params: RunPath,
         body: ApplyInput,
-        problems: [...whenFollowingUp, "not_applicable"],
+        problems: [...whenFollowingUp, "not_applicable", "plan_changed"],
       },
     },
     async (request, reply) => {
@@ -127,7 +127,8 @@ export function runCommandRoutes(api: Api, services: Services): void {
       schema: {
         operationId: "changeExclusions",
         summary: "Leave changes out of a plan, or put them back",
-        description: "Exclusions are stored with the plan, and every apply of it honours them.",
+        description:
+          "Exclusions are stored with the plan, and every apply of it honours them. A later dry run starts with them.",
         params: RunPath,
         body: ExclusionsInput,
         response: { 200: answer("The exclusions are stored.", Exclusions) },

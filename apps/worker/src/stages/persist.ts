@@ -13,6 +13,7 @@ import {
 import { countOf, stageCountsOf } from "@compactor/runs";
 import { Failure } from "@compactor/runtime";
 import type { RunEdges } from "@compactor/store";
+import { assessPlan } from "./assess/index.ts";
 import { type BatchPorts, settlePlan } from "./batches.ts";
 import { noteWhetherEdgesAreLeft } from "./emptied-project.ts";
 import { noteFoldedCopies } from "./folded.ts";
@@ -20,7 +21,7 @@ import type { Ports } from "./ports.ts";
 
 /** Carries out the run's plan, unless it is a dry run. Returns what was skipped. */
 export async function persistChanges(
-  ports: BatchPorts & Ports<"nodes" | "metrics">,
+  ports: BatchPorts & Ports<"nodes" | "metrics" | "wholeStore">,
   run: Run,
   dryRun: boolean,
 ): Promise<StageCounts> {
@@ -28,7 +29,9 @@ export async function persistChanges(
   const tally = await ledger.writeLong(async (tx) => {
     await skipForbidden(tx, store, run);
     if (dryRun && run.kind === "compact" && !run.input.fold_text) await noteFoldedCopies(tx, store, run);
-    return tallyChanges(tx, run.number);
+    const tally = await tallyChanges(tx, run.number);
+    await assessPlan(tx, ports, run, tally);
+    return tally;
   });
   if (dryRun || tally.length === 0) return stageCountsOf(tally, "skipped");
   requireWithinMaxChanges(run, tally);

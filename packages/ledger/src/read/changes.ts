@@ -1,79 +1,56 @@
-import type {
-  Change,
-  ChangeCount,
-  ChangeStage,
-  ChangeState,
-  KeptPair,
-  KeptReason,
-  SurvivorChange,
-} from "@compactor/contract";
+import type { Change, ChangeCount, ChangeStage, KeptPair, KeptReason } from "@compactor/contract";
 import { type SQL, sql } from "drizzle-orm";
-import { decidedBy, endsAt } from "../changes/outcomes.ts";
-import { NODE } from "../changes/pair.ts";
-import { query, type Tx } from "../connection.ts";
+import { isWanted, matching, type WantedChanges } from "../changes/filter.ts";
+import { query, queryOne, type Tx } from "../connection.ts";
 import { changes, keptPairs, runs } from "../schema.ts";
-import { textArray } from "../values.ts";
-import { summaryFields, timeJson } from "./json.ts";
+import { changeExtras, changeJson, keptPairExtras, keptPairJson, runFacts, showsContent } from "./change-json.ts";
 import { followIndexes, mapSlice, type Paging, type Slice, sliceOf } from "./slices.ts";
 
-/** Content is hidden as soon as the undo window closes, a little before a worker removes it. */
-export const showsContent = (run: SQL): SQL =>
-  sql`(select coalesce(undoable_until > now(), true) from ${runs} where number = ${run})`;
+type Row<Item> = { position: string; item: Item; extras: object | null };
 
-function summary(id: SQL, content: SQL, prefix: "" | "survivor_"): SQL {
-  const time = (name: string): SQL => sql.raw(prefix + name);
-  const fields = summaryFields(
-    id,
-    [1, 2, 3, 4].map((place) => sql`(${content})[${sql.raw(String(place))}]`),
-    [time("t_valid"), time("t_invalid"), time("created_at")],
+const sliceOfRows = <Item>(rows: Row<Item>[], paging: Paging): Slice<Item> =>
+  mapSlice(
+    sliceOf(rows, paging, ({ position }) => position),
+    ({ item, extras }) => ({ ...item, ...extras }),
   );
-  return sql`case when shown and hash <> ${NODE} and content is not null and ${id} is not null then json_build_object(${fields}) end`;
-}
 
-const dropped = summary(sql`edge_id`, sql`content`, "");
-const survivor = summary(sql`survivor_id`, sql`coalesce(survivor_content, content)`, "survivor_");
-const explanation = sql`case when shown then explanation end`;
-const similarity = sql`nullif(similarity, 'NaN')`;
+/** What is left of a pruned run serves other runs, and is not listed. */
+const unlessPruned = (run: number): SQL => sql`(select number from ${runs} where number = ${run} and not pruned)`;
 
-const node = (id: string, content: string): SQL =>
-  sql.raw(`case when shown and ${content} is not null
-    then json_build_object('id', ${id}, 'name', ${content}[1], 'facts', ${content}[2:]) end`);
+const wantedIn = (run: number, filter: WantedChanges): SQL =>
+  sql`${changes} c where run = ${unlessPruned(run)} and ${isWanted(filter, showsContent(sql`${run}`))}`;
 
-/** What a change or a kept pair has besides, if it is about nodes. */
-export const nodesJson = sql`case when hash = ${NODE} then json_build_object(
-  'node', ${node("edge_id", "content")}, 'surviving_node', ${node("survivor_id", "survivor_content")}) end`;
-
-/** A `Change`, from a row that also has `shown`. */
-export const changeJson = sql`json_build_object('stage', stage, 'edge_id', edge_id, 'survivor_id', survivor_id, 'state', state,
-    'decided_by', ${decidedBy}, 'excluded', excluded, 'ends_at', case when shown then ${timeJson(endsAt)} end,
-    'reason', coalesce(skip_reason, ${explanation}),
-    'similarity', ${similarity}, 'edge', ${dropped}, 'survivor', ${survivor}, 'blocked_by', blocked_by)`;
-
-/** In plan order. */
-export function listChanges(
+/** In plan order; or by risk, and then those without one in plan order. A position is a `seq`, and its risk if that counts. */
+export async function listChanges(
   tx: Tx,
   run: number,
-  {
-    stage,
-    state,
-    edge_id,
-    excluded,
-  }: { stage?: ChangeStage; state?: ChangeState; edge_id?: string; excluded?: boolean },
+  filter: WantedChanges & { order?: "plan" | "risk" },
   paging: Paging,
 ): Promise<Slice<Change>> {
-  return listPairs(tx, changes, changeJson, run, { stage, state, edge_id, excluded }, paging);
+  const [seq = "0", risk] = paging.after?.split(" ") ?? [];
+  const read = (condition: SQL, order: SQL, position: SQL, limit: number): Promise<Row<Change>[]> =>
+    query(
+      tx,
+      sql`select ${position} as position, ${changeJson} as item, ${changeExtras} as extras
+        from (select * from ${wantedIn(run, filter)} and ${condition} order by ${order} limit ${limit}) c,
+          (select ${runFacts} from ${runs} where number = ${run}) r`,
+    );
+  const inPlanOrder = (condition: SQL, after: string, limit: number): Promise<Row<Change>[]> =>
+    read(sql`${condition} and seq > ${after}::integer`, sql`seq`, sql`seq::text`, limit);
+
+  await followIndexes(tx);
+  if (filter.order !== "risk") return sliceOfRows(await inPlanOrder(sql`true`, seq, paging.limit + 1), paging);
+  const isPastRisks = paging.after !== undefined && risk === undefined;
+  const isNext = risk === undefined ? sql`true` : sql`(-risk, seq) > (-(${risk}::real), ${seq}::integer)`;
+  const risky = isPastRisks
+    ? []
+    : await read(sql`risk is not null and ${isNext}`, sql`-risk, seq`, sql`seq || ' ' || risk`, paging.limit + 1);
+  const rest = await inPlanOrder(sql`risk is null`, isPastRisks ? seq : "0", paging.limit + 1 - risky.length);
+  return sliceOfRows([...risky, ...rest], paging);
 }
 
-/** Says of each change whether the run drops its survivor too. This reads the whole plan. */
-export async function followSurvivors(tx: Tx, run: number, listed: Change[]): Promise<Change[]> {
-  const rows = await query<SurvivorChange & { edge_id: string }>(
-    tx,
-    sql`select edge_id, stage, survivor_id from ${changes}
-      where run = ${run} and edge_id = any(${textArray(listed.flatMap(({ survivor_id }) => survivor_id ?? []))})
-        and stage <> 'end' and (state = 'applied' or state = 'planned' and not excluded)`,
-  );
-  const dropped = new Map<string | null, SurvivorChange>(rows.map(({ edge_id, ...change }) => [edge_id, change]));
-  return listed.map((change) => ({ ...change, survivor_change: dropped.get(change.survivor_id) }));
+export async function countWantedChanges(tx: Tx, run: number, filter: WantedChanges): Promise<number> {
+  return (await queryOne<{ count: number }>(tx, sql`select count(*)::integer from ${wantedIn(run, filter)}`)).count;
 }
 
 export function countChanges(tx: Tx, run: number): Promise<ChangeCount[]> {
@@ -84,42 +61,19 @@ export function countChanges(tx: Tx, run: number): Promise<ChangeCount[]> {
   );
 }
 
-export function listKeptPairs(
+export async function listKeptPairs(
   tx: Tx,
   run: number,
   { stage, reason }: { stage?: ChangeStage; reason?: KeptReason },
   paging: Paging,
 ): Promise<Slice<KeptPair>> {
-  const item = sql`json_build_object('stage', stage, 'keep_id', survivor_id, 'drop_id', edge_id, 'reason', reason,
-    'explanation', ${explanation}, 'similarity', ${similarity}, 'subject', case hash when ${NODE} then 'nodes' else 'edges' end, 'keep', ${survivor}, 'drop', ${dropped})`;
-  return listPairs(tx, keptPairs, item, run, { stage, reason }, paging);
-}
-
-async function listPairs<Item>(
-  tx: Tx,
-  table: typeof changes | typeof keptPairs,
-  item: SQL,
-  run: number,
-  filters: Record<string, string | boolean | undefined>,
-  paging: Paging,
-): Promise<Slice<Item>> {
   await followIndexes(tx);
-  const rows = await query<{ seq: number; item: Item; nodes: object | null }>(
+  const rows = await query<Row<KeptPair>>(
     tx,
-    sql`select seq, ${item} as item, ${nodesJson} as nodes from (
-      select *, ${showsContent(sql`${run}`)} as shown from ${table}
-      where run = (select number from ${runs} where number = ${run} and not pruned) and seq > ${paging.after ?? "0"}::integer and ${matching(filters)}
-      order by seq limit ${paging.limit + 1}) pair`,
+    sql`select seq as position, ${keptPairJson} as item, ${keptPairExtras} as extras from (
+      select *, ${showsContent(sql`${run}`)} as shown from ${keptPairs}
+      where run = ${unlessPruned(run)} and seq > ${paging.after ?? "0"}::integer and ${matching({ stage, reason })}
+      order by seq limit ${paging.limit + 1}) c`,
   );
-  const slice = sliceOf(rows, paging, ({ seq }) => seq);
-  return mapSlice(slice, (row) => ({ ...row.item, ...row.nodes }));
-}
-
-/** Each value that is given must equal its column. */
-export function matching(filters: Record<string, string | boolean | undefined>): SQL {
-  const given = Object.entries(filters).filter(([, value]) => value !== undefined);
-  return sql.join(
-    [sql`true`, ...given.map(([column, value]) => sql`${sql.identifier(column)} = ${value}`)],
-    sql` and `,
-  );
+  return sliceOfRows(rows, paging);
 }

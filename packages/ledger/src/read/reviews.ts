@@ -4,7 +4,7 @@ import { NODE } from "../changes/pair.ts";
 import { query, type Tx } from "../connection.ts";
 import { isOnTable } from "../fingerprint.ts";
 import { decisions, keptPairs, reviews, runs } from "../schema.ts";
-import { showsContent } from "./changes.ts";
+import { showsContent } from "./change-json.ts";
 import { followIndexes, type Paging, type Slice, sliceOf } from "./slices.ts";
 
 /** It is open while the store still has both edges, live and with these hashes. */

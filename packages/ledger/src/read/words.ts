@@ -3,7 +3,7 @@ import type { Database, Work } from "../connection.ts";
 
 /** Which items of a list are wanted, and until when. */
 export interface Search {
-  /** Each must occur, in any case. None holds a space. */
+  /** Each must occur, in any case. One with a space is a phrase. */
   words: string[];
   signal: AbortSignal;
 }

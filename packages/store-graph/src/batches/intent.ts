@@ -35,7 +35,11 @@ import type { NodeTransaction } from "../write/nodes.ts";
 /** What to record once the graph has committed. It is stored as JSON. */
 export type Intent = { range: Range; ancestors: number[] } & (
   | { kind: "apply"; batch: Pick<BatchToApply, "cleared" | "skips">; endings: [string, Ending][] }
-  | { kind: "undo"; batch: Pick<CheckedUndo, "cleared" | "skips" | "restated">; images: PackedImage[] }
+  | {
+      kind: "undo";
+      batch: Pick<CheckedUndo, "cleared" | "skips" | "restated" | "apartFromChain">;
+      images: PackedImage[];
+    }
   | { kind: "merge" | "split"; batch: NodeBatch }
 );
 

@@ -25,11 +25,11 @@ export function undoBatch(context: RunContext, range: Range, lastTry: boolean): 
   return commitBatch(context, async (tx) => {
     const read: Read = new Map();
     const checked = await checkUndo(tx, run, range, lastTry, readerOf(tx, context, read));
-    const { cleared, skips, restated, waiting } = checked;
+    const { cleared, skips, restated, apartFromChain, waiting } = checked;
     const { transaction, images } = cleared[0]?.ending
       ? reopen(cleared, read)
       : await restore(tx, context, checked, read);
-    const batch = { cleared, skips, restated };
+    const batch = { cleared, skips, restated, apartFromChain };
     return { intent: { kind: "undo", range, ancestors: run.ancestors, batch, images }, transaction, result: waiting };
   });
 }
