@@ -37,7 +37,7 @@ export async function settleDeliveryIfPending(tx: Tx, id: string, delivery: Deli
     .where(and(eq(audits.id, id), eq(audits.delivery, "pending")));
 }
 
-/** A random share, so that a long backlog hides none of them for good. */
+/** Picks pending audits at random, so that a long backlog cannot hide any of them for good. */
 export async function samplePendingAudits(tx: Tx, limit: number): Promise<string[]> {
   const rows = await tx
     .select({ id: audits.id })

@@ -12,7 +12,7 @@ export async function findUnsettledBatch(tx: Tx, project: string): Promise<Unset
   return (await tx.select().from(unsettledBatches).where(eq(unsettledBatches.project, project)))[0];
 }
 
-/** False if another has settled it. Must share a transaction with the record of its outcome. */
+/** Removes an unsettled batch, in the transaction that records its outcome. Returns false if another has done so. */
 export async function takeBatch(tx: Tx, project: string, fence: string): Promise<boolean> {
   const isIt = and(eq(unsettledBatches.project, project), eq(unsettledBatches.fence, fence));
   return (await tx.delete(unsettledBatches).where(isIt)).count > 0;

@@ -15,7 +15,7 @@ const stored = { keep: { id: keep_id, hash: keep_hash }, drop: { id: drop_id, ha
 const foldedOf = (project: string, column: string) =>
   sql<string | null>`(select folded from ${foldings} f where f.project = ${project} and f.hash = ${sql.raw(column)})`;
 
-/** Oldest first. */
+/** Reads a project's decisions on edges, oldest first. */
 export function readDecisions(tx: Tx, project: string): Promise<StoredDecision[]> {
   return tx
     .select({ ...stored, keep_folded: foldedOf(project, "keep_hash"), drop_folded: foldedOf(project, "drop_hash") })
@@ -30,7 +30,7 @@ export async function recordFoldings(tx: Tx, project: string, learnt: Folding[])
     select ${project}, v.* from ${records(learnt, "hash text, folded text")} on conflict do nothing`);
 }
 
-/** Changes whenever a decision is made, replaced or withdrawn. */
+/** Returns a text that changes whenever a decision is made, replaced or withdrawn. */
 export async function readDecisionsVersion(tx: Tx, project: string): Promise<string> {
   const { version } = await queryOne<{ version: string }>(
     tx,

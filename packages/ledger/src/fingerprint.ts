@@ -1,9 +1,10 @@
-// A run stores the fingerprint of its store, in three words: what its description means, which life of the database it
-// is, and the table's oid. A name can pass to another table, hence the oid; a restored dump has all new oids, hence the life.
+// A run stores the fingerprint of its store. A table's has three words: a digest of what its description means, one
+// that tells this database from a restored copy of it, and the table's oid. The oid is there because a name can pass to
+// another table. The second word is there because a restored dump has all new oids, which then prove nothing.
 import type { Subject } from "@compactor/contract";
 import { type SQL, sql } from "drizzle-orm";
 
-/** How a graph's begins. It has one word. */
+/** A graph's fingerprint is a single word, which begins with this. */
 export const GRAPH_FINGERPRINT = "graph:";
 
 /** Whether a plan made under one fingerprint means the same under the other. */

@@ -12,7 +12,7 @@ type TableName = {
 
 export interface Forgetting {
   project: string;
-  /** The project lives in a user's store, where later runs must still keep apart what people kept apart. */
+  /** Whether the edges stay, in a user's store. Later runs must then still keep apart what people kept apart. */
   edgesStay: boolean;
 }
 
@@ -38,7 +38,9 @@ export async function holdAgainstForgetting(tx: Tx, project: string): Promise<vo
   if (!held) throw new Failure("compaction_in_progress", "This project is being forgotten. Wait for that to end.");
 }
 
-/** Lists and maps hold ids and the names of fields; the rest are numbers and options. */
+/**
+ * Keeps only the scalars of a JSON column, which are numbers and options. Its lists and maps hold ids and field names.
+ */
 const scalarsOf = (column: string): SQL =>
   sql`(select coalesce(jsonb_object_agg(key, value), '{}') from jsonb_each(${sql.identifier(column)})
     where jsonb_typeof(value) not in ('array', 'object'))`;
@@ -51,7 +53,7 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
   const byProject = sql`project = ${project}`;
   const byRun = sql`run = any(array(${runs}))`;
   return {
-    // First, so that whoever is about to use a plan waits, and then finds its window closed.
+    // The runs come first, so that whoever is about to use a plan waits, and then finds its window closed.
     runs: sql`update compactor.runs set input = ${scalarsOf("input")}, details = ${scalarsOf("details")},
         field_counts = '{}', warnings = ${jsonb({ forgotten: FORGOTTEN })}, error = error || ${jsonb({ message: FORGOTTEN })},
         undoable_until = least(undoable_until, now()), holds_content = false, baseline = null
@@ -66,7 +68,7 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
     foldings: sql`delete from compactor.foldings where ${byProject}
       and hash not in (select unnest(array[keep_hash, drop_hash]) from compactor.decisions where ${byProject})`,
     verdicts: sql`delete from compactor.verdicts where ${byRun}`,
-    // What 0.1.0 cached names no run, and could be any project's that had tier 2.
+    // An embedding that 0.1.0 cached names no run, so it could belong to any project that has had a run of tier 2.
     embeddings: sql`delete from compactor.embeddings where ${byRun} or run is null and exists (${runs} and input -> 'tier' = '2')`,
     scan_pieces: sql`delete from compactor.scan_pieces where ${byRun}`,
     unsettled_batches: sql`delete from compactor.unsettled_batches where ${byProject}`,

@@ -10,7 +10,9 @@ export type OldRun = Pick<RunRow, "id" | "number" | "project" | "edge_table">;
 
 const ago = (days: number): SQL => sql`now() - ${days}::float8 * interval '24 hours'`;
 
-/** Oldest first. A run waits for the earlier ones of its project, as their undo reads its changes. */
+/**
+ * Lists runs to prune, oldest first. A run waits for the earlier ones of its project, as their undo reads its changes.
+ */
 export function listRunsToPrune(tx: Tx, days: number, limit: number): Promise<OldRun[]> {
   return query(
     tx,
@@ -34,8 +36,8 @@ export async function pruneOutdatedMerges(tx: Tx, run: OldRun): Promise<void> {
 }
 
 /**
- * A merge of nodes stays, as decisions follow it. So does a soft delete, by which alone a purge knows it for ours; and
- * a pair that waits for a person.
+ * Deletes a range of an old run's changes and kept pairs. Three kinds stay: a merge of nodes, as decisions follow it; a
+ * soft delete, as a purge erases only what the ledger shows to be ours; and a pair that waits for a person.
  */
 export async function pruneRange(tx: Tx, run: number, { from, to }: Range, softDeleted: boolean): Promise<void> {
   const inRange = sql`run = ${run} and seq between ${from} and ${to}`;
@@ -55,7 +57,7 @@ export async function markPruned(tx: Tx, run: OldRun): Promise<void> {
   await noteOnRun(tx, run.id, {}, [{ code: "past_retention", message }]);
 }
 
-/** Spares whatever a run under way has used. */
+/** Deletes cache entries that no run has used for this many days, but none that an unfinished run has used. */
 export async function pruneCaches(tx: Tx, days: number): Promise<void> {
   const cutoff = sql`least(${ago(days)}, (select min(created_at) from ${runs} where finished_at is null))`;
   for (const cache of [verdicts, embeddings]) {
@@ -66,7 +68,7 @@ export async function pruneCaches(tx: Tx, days: number): Promise<void> {
     select project from ${runs} where kind = 'compact' and input ->> 'tier' = '2' and coalesce(finished_at, now()) >= ${ago(days)})`);
 }
 
-/** Waits for no lock: whoever holds one is marking the same entry, or removing it. */
+/** Marks cache entries as used now. It skips locked ones, which someone else is marking or deleting. */
 export async function markUsed(tx: Tx, cache: typeof verdicts | typeof embeddings, keys: SQL): Promise<void> {
   await tx.execute(sql`update ${cache} set used_at = now() where key = any(array(
     select key from ${cache} where key = any(array(${keys})) for update skip locked))`);

@@ -8,7 +8,7 @@ import { runs } from "./schema.ts";
 
 export type Limit = "max_llm_calls" | "max_cost_usd";
 
-/** Null for a cost that is unknown, which then stays so. */
+/** The amount that the run's details hold so far. An unknown cost is null, and stays null whatever is added. */
 const soFar = (name: keyof RunDetails): SQL => sql`(coalesce(details -> ${name}::text, '0') #>> '{}')::numeric`;
 
 function plus(amounts: Partial<Record<keyof RunDetails, number | null>>): { details: SQL } {
@@ -18,7 +18,7 @@ function plus(amounts: Partial<Record<keyof RunDetails, number | null>>): { deta
   return { details: sql`details || jsonb_build_object(${sql.join(sums, sql`, `)})` };
 }
 
-/** Returns the limit that forbids the request, if any. */
+/** Counts a request and reserves its highest cost, or returns the limit that forbids it. */
 export async function reserveRequest(tx: Tx, { id, input }: RunRow, usd: number): Promise<Limit | undefined> {
   const hasCalls = sql`${soFar("llm_calls")} < ${input.max_llm_calls}`;
   const hasDollars =
@@ -42,7 +42,7 @@ export async function refundRequest(tx: Tx, id: string, reserved: number): Promi
     .where(eq(runs.id, id));
 }
 
-/** Puts what a request did cost in the place of what it might have. */
+/** Replaces a request's reservation by what it really cost. */
 export async function payRequest(
   tx: Tx,
   id: string,

@@ -1,7 +1,7 @@
 import type { Instant } from "@compactor/contract";
 import { type SQL, sql } from "drizzle-orm";
 
-/** From PostgreSQL's text for a time in UTC. */
+/** Converts PostgreSQL's text for a time in UTC. */
 export function toInstant(text: string): Instant;
 export function toInstant(text: string | null): Instant | null;
 export function toInstant(text: string | null): Instant | null {

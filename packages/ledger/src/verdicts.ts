@@ -14,7 +14,7 @@ export async function readCachedVerdicts(tx: Tx, keys: string[]): Promise<Cached
     .where(sql`key = any(${textArray(keys)})`);
 }
 
-/** The first verdict on a pair stands. In key order, as runs of two projects may write the same keys at once. */
+/** The first verdict on a pair stands. Rows go in by key, so that two runs that write the same keys cannot deadlock. */
 export async function cacheVerdicts(tx: Tx, rows: CachedVerdict[]): Promise<void> {
   if (rows.length === 0) return;
   await tx

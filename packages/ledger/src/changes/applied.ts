@@ -55,7 +55,7 @@ async function readApplied(tx: Tx, condition: SQL): Promise<AppliedChange[]> {
   }));
 }
 
-/** Records what these merges pass on, now that others are undone. */
+/** Stores what the survivors of these merges inherit from them, now that other merges have been undone. */
 export async function restateInheritance(tx: Tx, merges: AppliedChange[]): Promise<void> {
   if (merges.length === 0) return;
   await tx.execute(sql`update ${changes} c set offered = v.offered, inherited = v.inherited
@@ -63,7 +63,7 @@ export async function restateInheritance(tx: Tx, merges: AppliedChange[]): Promi
     where ${isAmong(merges)} and c.run = v.run and c.seq = v.seq`);
 }
 
-/** Narrows `c` by its index to about these changes, ahead of a join that picks them exactly. */
+/** A condition that the index of `c` can serve. It may let other changes through, so a join must pick these exactly. */
 export function isAmong(positions: { run: number; seq: number }[]): SQL {
   const runs = [...new Set(positions.map(({ run }) => run))];
   return sql`c.run = any(${integerArray(runs)}) and c.seq = any(${integerArray(positions.map(({ seq }) => seq))})`;

@@ -15,14 +15,14 @@ export function listExpiredRuns(tx: Tx, limit: number): Promise<RunKey[]> {
     .limit(limit);
 }
 
-/** Holds the run against `forget` until this transaction ends. False if its undo window has closed. */
+/** Keeps the run's content from expiring until this transaction ends. Returns false if its undo window has closed. */
 export async function holdIfUndoable(tx: Tx, id: string): Promise<boolean> {
   await tx.execute(sql`select from ${runs} where id = ${id} for share`);
   const open = await query(tx, sql`select from ${runs} where id = ${id} and undoable_until > clock_timestamp()`);
   return open.length > 0;
 }
 
-/** False while an apply or undo that began in time still reads the run's ledger. */
+/** Keeps an apply or undo of the run from starting until this transaction ends. Returns false if one is under way. */
 export async function holdIfUnused(tx: Tx, id: string): Promise<boolean> {
   await tx.execute(sql`select from ${runs} where id = ${id} for no key update`);
   return (await query(tx, sql`select from ${runs} where parent_id = ${id} and finished_at is null`)).length === 0;
@@ -48,7 +48,7 @@ export async function forgetContent(tx: Tx, run: number, { from, to }: Range): P
   await tx.execute(sql`update ${keptPairs} set ${noContent} where ${holdsContent}`);
 }
 
-/** The last step of forgetting a run: Claude's reasons quote the facts too. */
+/** The last step of forgetting a run's content: it deletes Claude's reasons, which quote the facts too. */
 export async function forgetReasons(tx: Tx, { id, number }: RunKey): Promise<void> {
   await tx.update(verdicts).set({ reason: null }).where(sql`run = ${number} and reason is not null`);
   await tx.update(runs).set({ holds_content: false }).where(eq(runs.id, id));

@@ -49,7 +49,9 @@ export async function readDecidedEdges(tx: Tx, project: string): Promise<Map<str
   return new Map(rows.map(({ hash, ids }) => [hash, ids]));
 }
 
-/** Decisions and reviews lapse when an edge's hash changes. A move changes it, though the edge says the same. */
+/**
+ * Gives decisions and reviews the new hashes of moved edges. They would otherwise lapse, though the edges say the same.
+ */
 export async function followEdges(tx: Tx, project: string, shifts: HashChange[]): Promise<void> {
   if (shifts.length === 0) return;
   for (const table of [decisions, reviews]) {

@@ -1,6 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
 
-/** A time in JSON as the wire has it. Infinity is how a user's table may say "none". */
+/**
+ * A time as the API writes it in JSON. A user's table may write infinity for a time that it lacks, which becomes null.
+ */
 export const timeJson = (time: SQL): SQL =>
   sql`case when isfinite(${time}) then (to_json(${time} at time zone 'UTC') #>> '{}') || 'Z' end`;
 

@@ -16,7 +16,10 @@ export interface RunFilter {
 
 const BY_SCHEDULE = "schedule:";
 
-/** A key may be named like a schedule, but only its runs come with a request. */
+/**
+ * The schedule that started a run. An API key may be named like a schedule, but only a key's runs have a
+ * `request_hash`.
+ */
 export function scheduleOf({ requested_by, request_hash }: StoredRun): string | null {
   return request_hash === null && requested_by?.startsWith(BY_SCHEDULE) ? requested_by.slice(BY_SCHEDULE.length) : null;
 }
@@ -63,7 +66,10 @@ export async function listProjectsWithWords(
   return sliceOf(names, paging, (name) => name);
 }
 
-/** A range in place of equality ties the planner to the project's index; it would else walk back through everyone's runs. */
+/**
+ * Selects each project's newest runs. A range in place of `=` makes the planner use the project's index; it would
+ * otherwise walk back through all projects' runs.
+ */
 function isNewestOf(projects: readonly string[], count: number, condition: SQL = sql`true`): SQL {
   return sql`${runs.number} = any(array(
     select newest.number from unnest(${textArray(projects)}) as wanted (name), lateral (

@@ -23,7 +23,10 @@ export function mapSlice<From, To>({ items, next }: Slice<From>, convert: (item:
   return { items: items.map(convert), next };
 }
 
-/** Statistics lag behind an import or a plan, and would have the planner read or sort a million rows for one page. */
+/**
+ * Makes the planner use indexes for the rest of the transaction. Its statistics lag behind an import or a plan, and it
+ * would otherwise read or sort a million rows for one page.
+ */
 export async function followIndexes(tx: Tx): Promise<void> {
   await tx.execute(sql`select set_config('enable_sort', 'off', true), set_config('enable_seqscan', 'off', true),
     set_config('enable_bitmapscan', 'off', true), set_config('max_parallel_workers_per_gather', '0', true)`);

@@ -10,7 +10,7 @@ interface Leaver {
   sheet: Sheet;
   line: Line;
   record: Companions;
-  /** False where a foreign key will delete it. */
+  /** False if a foreign key's cascade will delete the row. */
   isOursToDelete: boolean;
 }
 
@@ -106,7 +106,7 @@ export class CompanionRemoval {
   private moveOne(sheet: Sheet, line: Line, { slot }: Reference, survivor: string | null, record: Companions): void {
     const isJson = slot.baseType === "jsonb";
     if (survivor === null) {
-      // What becomes of the row of an erased edge is for its foreign key to say, if it has one.
+      // If the row has a foreign key to the erased edge, that key decides what becomes of it.
       const isTied = this.scope.table.storage.foreignKeys.some(
         ({ tableOid, columns }) => tableOid === sheet.table.oid && columns.includes(slot.name),
       );

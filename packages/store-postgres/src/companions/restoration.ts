@@ -50,7 +50,7 @@ export class CompanionRestoration {
     );
   }
 
-  /** The description may no longer name it. */
+  /** Reads a table's definition, from the catalog if the description no longer names it. */
   private async open(name: string): Promise<void> {
     if (this.tables.has(name)) return;
     const known = [...this.scope.table.neighbours.byOid.values()].find((table) => table.name === name);
@@ -67,7 +67,7 @@ export class CompanionRestoration {
     this.staying = moves.filter((move) => move.run !== run || !seqs.has(move.seq)).reverse();
   }
 
-  /** A row may be refused only because it came before one that it refers to. */
+  /** Inserts in rounds, since a row may be refused merely because it came before one that it refers to. */
   private async insert(rows: (Entry<"rows"> & { seq: number })[]): Promise<void> {
     await runDeferredTriggers(this.tx);
     let left = rows;
@@ -125,7 +125,9 @@ export class CompanionRestoration {
     if (sheet) await updateLines(this.tx, sheet);
   }
 
-  /** A value that its owner has since changed stays. One that a later merge moved on comes back from there. */
+  /**
+   * Reverts a cell, unless its owner has changed it since. If a later merge moved it on, it is taken back from there.
+   */
   private revertCell(sheet: Sheet, { survivor_id }: Recorded, cell: Entry<"cells">): boolean {
     const isNext = ({ table, key, was }: Entry<"cells">): boolean =>
       table === cell.table && holds(was, cell.is) && holds({ ...key, ...was }, cell.key);
@@ -152,7 +154,7 @@ export class CompanionRestoration {
     return true;
   }
 
-  /** The id that stands in a list only for the edge that is coming back; null if another merge still needs it there. */
+  /** Returns the id that took the restored edge's place in a list, or null if another merge still needs it there. */
   private release(survivor: string | null, edit: Entry<"items">): string | null {
     const isSameList = ({ table, slot, key }: Entry<"items">): boolean =>
       table === edit.table && slot === edit.slot && holds(key, edit.key);

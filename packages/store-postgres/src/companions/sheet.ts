@@ -4,9 +4,9 @@ import type { Column } from "../table/catalog.ts";
 import type { Neighbour } from "../table/neighbours.ts";
 import { castTo, readerOfAlias, type Slot } from "../table/slot.ts";
 
-/** A row of a neighbour, as a batch would leave it. */
+/** A locked row of a neighbouring table, with the changes that the batch has made to it so far. */
 export interface Line {
-  /** Its key in the database, until the sheet is written. */
+  /** The row's key as the database still has it. `values` may hold a new one. */
   key: Image;
   values: Image;
   /** The slots that hold a list, with each item as JSON. */
@@ -15,7 +15,7 @@ export interface Line {
   changed?: Set<string>;
 }
 
-/** A neighbour's row in every statement. */
+/** Every statement on a neighbouring table calls its row `n`. */
 export const n = readerOfAlias("n");
 
 export const imageOf = (slots: Slot[], row = n): SQL =>
@@ -36,10 +36,13 @@ const system = (name: string, type: string): Column => ({
   ...{ number: 0, writable: false, notNull: true, stored: name },
 });
 
-/** A row stays in its place while we hold it and do not change it. */
+/** The key for a table that has none: a row keeps its `ctid` while it is locked and not changed. */
 const PLACE = [system("tableoid", "oid"), system("ctid", "tid")];
 
-/** The rows of one neighbour that a batch has locked. It changes them here, edge by edge, and writes them at once. */
+/**
+ * The rows of one neighbouring table that a batch has locked. They are changed in memory, edge by edge, and written at
+ * once.
+ */
 export class Sheet {
   readonly key: Column[];
   private readonly lines = new Map<string, Line>();
@@ -127,7 +130,10 @@ export const idIn = (item: string): string => (item.startsWith('"') ? JSON.parse
 export const itemLike = (item: string, id: string): string =>
   item.startsWith('"') || !/^-?\d+$/.test(id) ? JSON.stringify(id) : id;
 
-/** A run's statements join by hash. These find a few rows by key, in a table that holds every project's. */
+/**
+ * Allows nested loops for some work. A run otherwise joins by hash, but this work finds a few rows by key, in a table
+ * that holds every project's.
+ */
 export async function byIndex<Result>(tx: Tx, work: () => Promise<Result>): Promise<Result> {
   await tx.execute(sql`set local enable_nestloop = on`);
   const result = await work();

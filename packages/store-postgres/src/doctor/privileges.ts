@@ -5,7 +5,7 @@ import type { EdgeTable } from "../table/edge-table.ts";
 
 const PRIVILEGES = sql.raw("unnest(array['SELECT', 'INSERT', 'UPDATE', 'DELETE']) privilege");
 
-/** On the service's own tables. */
+/** Checks the role's privileges on the service's own tables. */
 export function checkOwnPrivileges(tx: Tx): Promise<Finding[]> {
   const own = sql`from pg_class c join pg_namespace n on n.oid = c.relnamespace where n.nspname = 'compactor'`;
   return findMissing(
@@ -18,7 +18,7 @@ export function checkOwnPrivileges(tx: Tx): Promise<Finding[]> {
   );
 }
 
-/** Undo inserts, and casts each value to its type by name, which may lie in another schema. */
+/** Checks the role's privileges on the edge table. Undo needs INSERT, and USAGE on the schema of each column's type. */
 export async function checkTablePrivileges(tx: Tx, { oid, name }: EdgeTable): Promise<Finding[]> {
   const missing = await findMissing(
     tx,

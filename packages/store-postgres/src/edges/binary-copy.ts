@@ -66,7 +66,10 @@ export function integerAt({ view, starts }: CopyRow, field: number): number {
   return view.getInt32(Number(starts[field]));
 }
 
-/** Decodes vectors into buffers that it reuses, one for each length. Null for what is no plain list of numbers. */
+/**
+ * Decodes vectors into buffers that it reuses, one for each length. A value that is no plain list of numbers gives
+ * null.
+ */
 export class VectorDecoder {
   private readonly buffers = new Map<number, Float32Array>();
 

@@ -18,8 +18,8 @@ import { Row } from "../table/row.ts";
 import { traitsReader } from "../table/traits.ts";
 
 /**
- * Waits its turn behind a change to the table's definition, while it holds no edge. From then on the transaction
- * gives up on any lock well before PostgreSQL would look for a deadlock and pick the user's writer to fail.
+ * Locks the table against changes to its definition, before any edge is locked. From then on the transaction gives up
+ * on any lock well before PostgreSQL would look for a deadlock, and might choose the user's writer to fail.
  */
 export async function enterTable(tx: Tx, { table }: Scope): Promise<void> {
   const neighbours = [...table.neighbours.byOid.values()].flatMap(({ name, flaw }) => (flaw ? [] : sql.raw(name)));
@@ -91,7 +91,7 @@ export function vectorOf({ table, project }: Scope, donor: SQL): SQL {
     (select ${d.raw("embedding")} from ${table.sql} d where ${d.inProject(project)} and ${d.hasId(sql`${donor} ->> 'edge_id'`)}))`;
 }
 
-/** Those of the merges whose survivor still has the vector that they gave it. */
+/** Returns the merges whose survivor still has the vector that it inherited from them. */
 export async function findVectorsAsGiven(
   tx: Tx,
   scope: Scope,

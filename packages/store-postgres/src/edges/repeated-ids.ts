@@ -4,7 +4,9 @@ import { sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 
-/** A plan names edges by id. Where no index vouches for that, as in a table partitioned by time, the rows must. */
+/**
+ * A plan names edges by id. Where no index makes ids unique, as in a table partitioned by time, the rows are checked.
+ */
 export async function requireUniqueIds(tx: Tx, { table, project }: Scope): Promise<void> {
   if (table.hasUniqueIds) return;
   const e = Row.of(table, "e");

@@ -3,7 +3,7 @@ import { type SQL, sql } from "drizzle-orm";
 
 const ROWS_AT_ONCE = 2000;
 
-/** The rows of a query, in bounded memory. */
+/** Reads the rows of a query through a cursor, so that memory stays bounded. */
 export async function* batchesOf<Row>(tx: Tx, statement: SQL): AsyncGenerator<Row[]> {
   await tx.execute(sql`declare batches no scroll cursor for ${statement}`);
   for (let isFull = true; isFull; ) {

@@ -5,7 +5,7 @@ import { query, type Tx, withoutData } from "@compactor/ledger/sql";
 import type { IncomingRow, Overridden } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 
-/** Fields for which null is a value. A bit of `given` for each tells it from an absent field. */
+/** The fields for which null is a value. Each has a bit in `given`, which tells a null from an absent field. */
 const nullable = ["embedding", "t_valid", "t_invalid", "deleted_at", "merged_into"] as const;
 export type NullableField = (typeof nullable)[number];
 
@@ -42,7 +42,10 @@ export interface Received {
   mayRepeat: boolean;
 }
 
-/** `number` keeps the order of the rows, and gives an id to one that has none. Errors of `batches` pass unchanged. */
+/**
+ * Copies the rows into `incoming`, where `number` keeps their order and gives an id to a row that has none. An error of
+ * `batches` is thrown unchanged.
+ */
 export async function copyIncoming(tx: Tx, batches: AsyncIterable<IncomingRow[]>): Promise<Received> {
   await tx.execute(sql`create temporary table incoming (
       number bigint default nextval('compactor.edge_numbers'), line bigint, given smallint,

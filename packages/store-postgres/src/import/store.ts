@@ -68,17 +68,20 @@ async function addNewEdges(tx: Tx, project: string, isStored: SQL, rows: number,
   const offset = rows > withId ? await offsetPastTakenIds(tx, project) : "0";
   const inserted = await insertNewEdges(tx, project, isStored, offset);
   if (withId > 0 || offset !== "0") await advancePastImportedIds(tx, offset);
-  // Until then the planner takes another project for the whole table, and scans this one too.
+  // Until the table is analyzed, the planner believes that another project fills it, and would scan this one too.
   if (inserted >= ROWS_WORTH_ANALYZING) await tx.execute(sql`analyze (skip_locked) ${edges} (project)`);
   return inserted;
 }
 
-/** As the default of `edges.id`. */
+/** Spells an id as the default of `edges.id` does. */
 const generatedId = (number: SQL): SQL => sql`'e' || lpad((${number})::text, 15, '0')`;
 
 const looksGenerated = sql`id < 'e9' and id ~ '^e[0-9]{15}$'`;
 
-/** An export of another installation brings generated ids that this one's sequence has yet to reach. */
+/**
+ * How far to shift new ids: an export of another installation brings generated ids that this one's sequence has yet to
+ * reach.
+ */
 async function offsetPastTakenIds(tx: Tx, project: string): Promise<string> {
   const isAhead = sql`id >= (select ${generatedId(sql`number`)} from first) and ${looksGenerated}`;
   const { offset } = await queryOne<{ offset: string | null }>(
@@ -91,7 +94,10 @@ async function offsetPastTakenIds(tx: Tx, project: string): Promise<string> {
   return offset ?? "0";
 }
 
-/** Else a later insert that leaves its id to the table would sort before those ids, and at last meet one. */
+/**
+ * Without this, an id that the table generates later would sort before the imported ones, and in the end collide with
+ * one.
+ */
 async function advancePastImportedIds(tx: Tx, offset: string): Promise<void> {
   await tx.execute(sql`select setval('compactor.edge_numbers', highest)
     from (select greatest(

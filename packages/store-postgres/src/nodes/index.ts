@@ -54,7 +54,7 @@ function obstacleIn({ mapped, matchAlso, description }: EdgeTable): string | und
   return description.uuid_ids_only ? "a node merges whole, and uuid_ids_only puts some edges out of reach" : undefined;
 }
 
-/** An edge that a writer adds after the read stays on the old name, for the next run. */
+/** Applies a batch of node merges. An edge that a writer adds after the read keeps the old name until the next run. */
 async function mergeNodes(tx: Tx, scope: Scope, run: Run, range: Range, lastTry: boolean): Promise<number> {
   const planned = await readPlannedNodeMerges(tx, run.number, range);
   if (planned.length === 0) return 0;

@@ -50,7 +50,7 @@ export interface LockedLink extends Ends {
   live: boolean;
 }
 
-/** `busy` are the edges that another transaction holds. */
+/** Locks the edges that it can. `busy` lists those that another transaction holds. */
 export async function lockLinksWithoutWaiting(
   tx: Tx,
   { table, project }: Source,

@@ -8,8 +8,8 @@ const WIDE_SPACES = "[\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\
 const NOT_ASCII = "[^\\x01-\\x7f]+";
 
 /**
- * Equal for texts that fold alike, and for a few others. PostgreSQL's idea of case depends on its locale, so characters
- * outside ASCII are only counted.
+ * An expression that is equal for texts that fold alike, and for a few others. PostgreSQL's idea of case depends on its
+ * locale, so characters outside ASCII are only counted.
  */
 function outlineOf(text: SQL): SQL {
   const bare = (ascii: SQL): SQL => sql`translate(lower(${ascii}), ${" .\t\n\v\f\r"}, '')`;

@@ -3,7 +3,7 @@ import { summaryFields, timeJson } from "@compactor/ledger/sql";
 import { type SQL, sql } from "drizzle-orm";
 import type { Row } from "../table/row.ts";
 
-/** What a table that others write to can hold in place of an `Edge`. */
+/** An edge as its table holds it. Other programs write there, so the values may not fit `Edge`. */
 export interface StoredEdge extends Omit<Edge, "embedding" | "provenance" | "attributes"> {
   embedding: unknown[] | null;
   provenance: unknown[] | null;
@@ -11,7 +11,7 @@ export interface StoredEdge extends Omit<Edge, "embedding" | "provenance" | "att
   deleted_at: Instant | null;
 }
 
-/** A `StoredEdge`. */
+/** The SQL that builds a `StoredEdge` from a row. */
 export function edgeJson(e: Row, deletedAt: SQL = e.time("deleted_at")): SQL {
   return sql`json_build_object(
     ${summaryFields(e.id, e.contentFields, [e.time("t_valid"), e.time("t_invalid"), e.time("created_at")])},

@@ -16,16 +16,19 @@ import type { EdgeTable } from "../table/edge-table.ts";
 import { Row } from "../table/row.ts";
 import { edgeJson, type StoredEdge, toEdge } from "./edge-json.ts";
 
-/** For each edge wanted, a search looks at this many in order before it reads the rest as they lie. */
+/** A search first looks at this many edges, in id order, for each that it wants. Only then does it scan the project. */
 const LOOKAHEAD = 50;
 
-/** By id, in the order of the column's own type and collation, so that its index serves. */
+/** Lists edges by id, in the order of the column's own type and collation, so that its index can be used. */
 export async function listEdges(tx: Tx, table: EdgeTable, filter: EdgeFilter, paging: Paging): Promise<Slice<Edge>> {
   await followIndexes(tx);
   return firstOf(tx, table, listed(table, filter, paging), paging);
 }
 
-/** A common word fills its page from the next few ids. For a rare one, following the index would jump about the table. */
+/**
+ * A common word fills its page from the next few ids. A rare one is found by a scan, as following the index would jump
+ * about the table.
+ */
 export async function searchEdges(tx: Tx, table: EdgeTable, filter: EdgeFilter, paging: Paging): Promise<Slice<Edge>> {
   const e = Row.of(table, "e");
   const all = listed(table, filter, paging);

@@ -31,7 +31,10 @@ export async function readMarks(
   );
 }
 
-/** A row's place and transaction spare reading its vector, where it has them and the vector lies in it. */
+/**
+ * A row's `xmin` and `ctid` stand in for its vector, which spares reading that, unless the table is a view or the
+ * vector lies in another table.
+ */
 function vectorMarks(table: EdgeTable, e: Row, { vectors, exactFor }: MarksWanted): [version: SQL, exact: SQL] {
   if (!vectors || !table.mapped.embedding) return [sql`null`, sql`null`];
   const ifCompared = (mark: SQL): SQL => sql`case when ${e.isLive} and ${e.hasVector} then ${mark} end`;

@@ -6,7 +6,7 @@ export interface Column {
   number: number;
   /** As SQL spells it, with any length or precision. */
   type: string;
-  /** Without the length, since a cast to `varchar(8)` cuts where an assignment would refuse. */
+  /** The type without its length, since a cast to `varchar(8)` cuts a value that an assignment would refuse. */
   plainType: string;
   /** The catalog's short name for the type, or for the type under a domain: `int8`, `_float4`, `vector`. */
   baseType: string;

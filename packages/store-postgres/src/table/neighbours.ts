@@ -17,9 +17,9 @@ export interface Neighbour {
 }
 
 export interface Neighbours {
-  /** The tables that the description names and that exist, by its names for them. */
+  /** The existing tables that the description names, by the names that it gives them. */
   named: Map<string, Neighbour>;
-  /** Those, and all that deleting an edge or a row of those can reach through foreign keys. */
+  /** The named tables, and all that a delete among the edges or in a named table can reach through foreign keys. */
   byOid: Map<number, Neighbour>;
 }
 

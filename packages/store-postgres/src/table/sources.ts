@@ -1,5 +1,6 @@
-// The rules unite one list, an edge's sources. A table with further inherited arrays shows them all as that list, each
-// item tagged with its array. An array that is not null adds its bare tag, so that undo can bring a null back.
+// A survivor inherits one list, the edge's sources. A table with further inherited arrays shows them all as that one
+// list, with each item tagged by its array. An array that is not null also adds its bare tag, so that undo can tell an
+// empty array from a null.
 import { type SQL, sql } from "drizzle-orm";
 import { literal } from "./json-path.ts";
 import type { Mapping } from "./mapping.ts";

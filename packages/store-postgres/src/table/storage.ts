@@ -29,7 +29,7 @@ export interface ForeignKey {
   indexed: boolean;
 }
 
-/** The table that holds the rows, with all that hangs on it or on its partitions. */
+/** The table that holds the rows, with the triggers, indexes and foreign keys of it and of its partitions. */
 export interface Storage {
   oid: number;
   name: string;

@@ -9,7 +9,7 @@ import { readerOfAlias } from "./slot.ts";
 /** Throws `Unfit` if rows would be hidden from a run. Only plans a query, and reads no row. */
 export async function requireRowsVisible(tx: Tx, { name, isView }: Shape, { mapped }: Mapping): Promise<void> {
   const deletedAt = isView ? mapped.deleted_at : undefined;
-  // With this, the planner gives up on a query whose conditions contradict each other.
+  // With this setting, the plan shows whether the view's own condition excludes all soft-deleted rows.
   if (deletedAt) await tx.execute(sql`set local constraint_exclusion = on`);
   const e = readerOfAlias("e");
   const softDeleted = deletedAt ? sql`${e(deletedAt)} is not null` : sql`true`;
