@@ -10,7 +10,7 @@ import { letHeapDouble } from "./operations/heap.ts";
 import { keepHouse } from "./operations/housekeeping.ts";
 import { installTemporalRuntime } from "./operations/temporal-runtime.ts";
 import { createServices, type Services } from "./services.ts";
-import { DELIVERY_QUEUE, SCAN_QUEUE } from "./workflows/proxies.ts";
+import { CLAUDE_QUEUE, DELIVERY_QUEUE, SCAN_QUEUE } from "./workflows/proxies.ts";
 
 export interface RunningWorker {
   /** Where it serves its health and metrics, if it does. */
@@ -21,7 +21,7 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-/** Each may hold a database connection of its own. */
+/** On each of two queues. An activity may hold a database connection of its own. */
 const ACTIVITIES_AT_ONCE = 20;
 const DELIVERIES_AT_ONCE = 10;
 
@@ -98,6 +98,12 @@ async function connect(
         stickyQueueScheduleToStartTimeout: "5 seconds",
       });
     const runners = await Promise.all([TASK_QUEUE, NEWER_TASK_QUEUE].map(runsOn));
+    const asker = await Worker.create({
+      ...options,
+      taskQueue: CLAUDE_QUEUE,
+      activities,
+      maxConcurrentActivityTaskExecutions: ACTIVITIES_AT_ONCE,
+    });
     const scanner = await Worker.create({
       ...options,
       taskQueue: SCAN_QUEUE,
@@ -111,7 +117,7 @@ async function connect(
       activities: { deliverAudit },
       maxConcurrentActivityTaskExecutions: DELIVERIES_AT_ONCE,
     });
-    return { connection, workers: [...runners, scanner, courier] };
+    return { connection, workers: [...runners, asker, scanner, courier] };
   } catch (error) {
     await connection?.close().catch(() => {});
     throw new Failure(

@@ -7,7 +7,7 @@ import { Worker } from "@temporalio/worker";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { createNamespace } from "../../../test/support/stack.ts";
 import { installTemporalRuntime } from "../src/operations/temporal-runtime.ts";
-import { SCAN_QUEUE } from "../src/workflows/proxies.ts";
+import { CLAUDE_QUEUE, SCAN_QUEUE } from "../src/workflows/proxies.ts";
 
 installTemporalRuntime(createLogger("silent"));
 const env = await TestWorkflowEnvironment.createFromExistingServer(await createNamespace());
@@ -36,6 +36,7 @@ const workers = [
     workflowBundle: { codePath: packageFile("dist", "workflows.js") },
     maxHeartbeatThrottleInterval: "100 ms",
   }),
+  await Worker.create({ ...options, taskQueue: CLAUDE_QUEUE, maxHeartbeatThrottleInterval: "100 ms" }),
   await Worker.create({ ...options, taskQueue: SCAN_QUEUE }),
 ];
 const polling = workers.map((worker) => worker.run());

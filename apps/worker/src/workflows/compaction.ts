@@ -3,9 +3,10 @@ import { CancellationScope } from "@temporalio/workflow";
 import type { RunRef } from "../activities/attempt.ts";
 import type { Piece } from "../stages/semantic/pieces.ts";
 import { audited, less } from "./audited.ts";
-import { scanPiece, stages } from "./proxies.ts";
+import { claudeStages, scanPiece, stages } from "./proxies.ts";
 
-const { exactDedup, staleGC, semanticDedup, persistCompaction } = stages;
+const { exactDedup, staleGC, persistCompaction } = stages;
+const { semanticDedup } = claudeStages;
 
 /** More than any fleet of workers takes at once, and well under Temporal's limit on pending activities. */
 const PIECES_AT_ONCE = 64;

@@ -1,9 +1,10 @@
 import type { CompactionResult, NodeRunInput } from "@compactor/contract";
 import type { RunRef } from "../activities/attempt.ts";
 import { audited } from "./audited.ts";
-import { stages } from "./proxies.ts";
+import { claudeStages, stages } from "./proxies.ts";
 
-const { planNodes, persistCompaction } = stages;
+const { planNodes } = claudeStages;
+const { persistCompaction } = stages;
 
 /** It removes no edge, so its result counts none. The run's `details` have `nodes_merged`. */
 export function nodesWorkflow(input: NodeRunInput): Promise<CompactionResult> {

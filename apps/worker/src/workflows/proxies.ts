@@ -7,6 +7,9 @@ export const SCAN_QUEUE = "compaction-scan";
 /** A memory service that hangs fills this queue's slots, and none that runs need. */
 export const DELIVERY_QUEUE = "compaction-delivery";
 
+/** Stages that may wait for Claude. When it is overloaded they fill this queue's slots, and none that other stages need. */
+export const CLAUDE_QUEUE = "compaction-claude";
+
 const stageOptions: ActivityOptions = {
   startToCloseTimeout: "24 hours",
   heartbeatTimeout: "15 seconds",
@@ -16,5 +19,7 @@ const stageOptions: ActivityOptions = {
 };
 
 export const stages = proxyActivities<Activities>(stageOptions);
+
+export const claudeStages = proxyActivities<Activities>({ ...stageOptions, taskQueue: CLAUDE_QUEUE });
 
 export const { scanPiece } = proxyActivities<ScanActivities>({ ...stageOptions, taskQueue: SCAN_QUEUE });
