@@ -100,23 +100,20 @@ test("has no more requests in flight than LLM_CONCURRENCY, over all runs", async
   expect([claude.requests.length, claude.mostInFlight]).toEqual([6, 3]);
 });
 
-test.for([
-  ["prose", 0],
-  ["cut_off", 0],
-  ["omits_first", 2],
-  ["contradicts_first", 2],
-])("keeps the doubtful pairs, and asks again next time, after: %s", async ([behaviour, merged]) => {
-  const project = await load(rewordedPairs(3));
-  claude.next(behaviour);
-  const run = await compact({ project, tier: 2 });
-  expect(run).toMatchObject({
-    status: "succeeded",
-    counts: { semantic_merged: merged },
-    details: { unverified: 3 - merged },
-  });
-  expect(Object.keys(run.warnings)).toEqual(["unverified_pairs"]);
-  expect((await compact({ project, tier: 2 })).counts.semantic_merged).toBe(3 - merged);
-});
+test.for(["prose", "cut_off", "omits_first", "contradicts_first", "shifted", "renumbered"])(
+  "merges and caches nothing, and asks again next time, after: %s",
+  async (behaviour) => {
+    const project = await load(rewordedPairs(3));
+    claude.next(behaviour);
+    const run = await compact({ project, tier: 2 });
+    expect(run).toMatchObject({ status: "succeeded", counts: { semantic_merged: 0 }, details: { unverified: 3 } });
+    expect(Object.keys(run.warnings)).toEqual(["unverified_pairs"]);
+    expect(await compact({ project, tier: 2 })).toMatchObject({
+      counts: { semantic_merged: 3 },
+      details: { cached_verdicts: 0 },
+    });
+  },
+);
 
 test.for([
   ["hang_up", 2],

@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Statement } from "@compactor/contract";
-import type { EdgeVerdict, NamedNode, NodeVerdict } from "@compactor/judge";
+import type { EdgeVerdict, NamedNode, NodeVerdict, SecondOpinion, ShownEdge } from "@compactor/judge";
 import Type from "typebox";
 import Value from "typebox/value";
 import { type HttpReply, type Received, serve } from "./http-stand-in.ts";
 
-export type Judge = (keep: Statement, drop: Statement) => EdgeVerdict;
+export type Judge = (keep: ShownEdge, drop: ShownEdge) => EdgeVerdict;
+export type SecondJudge = (keep: ShownEdge, drop: ShownEdge) => SecondOpinion;
 export type NodeJudge = (keep: NamedNode, drop: NamedNode) => NodeVerdict;
-export type AskedPair = { pair: number } & (
-  | { keep: Statement; drop: Statement }
+export type AskedPair = { pair: string } & (
+  | { keep: ShownEdge; drop: ShownEdge }
   | { keep: NamedNode; drop: NamedNode }
 );
-export type ClaudeRequest = Received & { pairs: AskedPair[] };
-type Entry = { pair: number; verdict: string; reason: string };
+export type ClaudeRequest = Received & { pairs: AskedPair[]; isSecondOpinion: boolean };
+type Entry = { pair: string; verdict: string; reason: string };
 /** Gets the verdicts that the judge would give. */
 export type Handler = (verdicts: Entry[], request: ClaudeRequest) => HttpReply | Promise<HttpReply>;
 
@@ -22,12 +22,12 @@ const closed = { additionalProperties: false };
 const time = Type.Union([Type.String(), Type.Null()]);
 const words = Type.String();
 const statement = Type.Object(
-  { source: words, relation: words, target: words, fact: words, t_valid: time, t_invalid: time },
+  { source: words, relation: words, target: words, fact: words, t_valid: time, t_invalid: time, recorded_at: time },
   closed,
 );
 const node = Type.Object({ name: words, facts: Type.Array(words) }, closed);
 const pairs = (side: Type.TSchema) =>
-  Type.Array(Type.Object({ pair: Type.Integer(), keep: side, drop: side }, closed), { minItems: 1, maxItems: 20 });
+  Type.Array(Type.Object({ pair: words, keep: side, drop: side }, closed), { minItems: 1, maxItems: 20 });
 const UserMessage = Type.Object({ pairs: Type.Union([pairs(statement), pairs(node)]) }, closed);
 const Body = Type.Object(
   {
@@ -47,6 +47,12 @@ function pairsOf(body: unknown): AskedPair[] {
   } catch {
     return [];
   }
+}
+
+/** The second opinion has the shape of a request on edges, but offers no `duplicate`. */
+function asksSecondOpinion(body: unknown): boolean {
+  const schema = Value.Check(Body, body) ? JSON.stringify(body.output_config) : "";
+  return schema.includes('"replaces"') && !schema.includes('"duplicate"');
 }
 
 /** A 200 whose text is `reply`, as JSON unless it is a string. It reports 100 tokens in and 10 out. */
@@ -82,7 +88,15 @@ const misbehaviours = {
   prose: () => message("These all look like duplicates to me."),
   cut_off: (verdicts) => message(JSON.stringify({ verdicts }).slice(0, -10), { stop_reason: "max_tokens" }),
   refusal: (verdicts) => message({ verdicts }, { stop_reason: "refusal" }),
-  unasked_pair: (verdicts) => message({ verdicts: verdicts.map((entry) => ({ ...entry, pair: entry.pair + 1 })) }),
+  unasked_pair: (verdicts) => message({ verdicts: verdicts.map((entry) => ({ ...entry, pair: `${entry.pair}1` })) }),
+  /** Skips the first pair, and gives each later verdict the label of the pair before it. */
+  shifted: (verdicts) =>
+    message({ verdicts: verdicts.slice(1).map((entry, place) => ({ ...entry, pair: verdicts[place].pair })) }),
+  /** Skips the first pair, numbers the rest from 1, and repeats the last to make up the count. */
+  renumbered: (verdicts) =>
+    message({
+      verdicts: [...verdicts.slice(1), verdicts.at(-1)].map((entry, place) => ({ ...entry, pair: `${place + 1}` })),
+    }),
   contradicts_first: (verdicts) => {
     const verdict = verdicts[0].verdict === "duplicate" ? "distinct" : "duplicate";
     return message({ verdicts: [...verdicts, { ...verdicts[0], verdict }] });
@@ -108,7 +122,7 @@ export type Behaviour = keyof typeof misbehaviours | Handler;
 
 /** Speaks the Messages API on loopback. It tests the plumbing, and says nothing of Claude's accuracy. */
 export async function startClaudeStandIn(
-  options: { judge?: Judge; judgeNodes?: NodeJudge; apiKey?: string; delayMs?: number } = {},
+  options: { judge?: Judge; judgeAgain?: SecondJudge; judgeNodes?: NodeJudge; apiKey?: string; delayMs?: number } = {},
 ) {
   const script: Behaviour[] = [];
   let gate: Promise<void> | undefined;
@@ -124,15 +138,16 @@ export async function startClaudeStandIn(
     await gate;
     if (standIn.delayMs > 0) await sleep(standIn.delayMs);
     const verdicts = pairs.map(({ pair, keep, drop }) => {
-      const verdict = "facts" in keep ? standIn.judgeNodes(keep, drop) : standIn.judge(keep, drop);
-      return { pair, verdict, reason: `The stand-in says ${verdict}.` };
+      const judgeEdges = request.isSecondOpinion ? standIn.judgeAgain : standIn.judge;
+      const verdict = "facts" in keep ? standIn.judgeNodes(keep, drop) : judgeEdges(keep, drop);
+      return { pair, verdict, reason: `The stand-in ${request.isSecondOpinion ? "then " : ""}says ${verdict}.` };
     });
     const handler: Handler = typeof behaviour === "string" ? misbehaviours[behaviour] : behaviour;
     return handler(verdicts, request);
   }
 
   const server = await serve((received) => {
-    const request = { ...received, pairs: pairsOf(received.body) };
+    const request = { ...received, pairs: pairsOf(received.body), isSecondOpinion: asksSecondOpinion(received.body) };
     standIn.requests.push(request);
     standIn.mostInFlight = Math.max(standIn.mostInFlight, ++inFlight);
     return answer(request).finally(() => inFlight--);
@@ -142,6 +157,10 @@ export async function startClaudeStandIn(
     ...server,
     apiKey: options.apiKey ?? CLAUDE_KEY,
     judge: options.judge ?? ((() => "distinct") as Judge),
+    /** Gives the second opinion. By default it agrees with `judge` on what was replaced. */
+    judgeAgain:
+      options.judgeAgain ??
+      (((...pair) => (standIn.judge(...pair) === "replaces" ? "replaces" : "distinct")) as SecondJudge),
     judgeNodes: options.judgeNodes ?? ((() => "different") as NodeJudge),
     delayMs: options.delayMs ?? 0,
     /** What it does once the script of `next` has run out. */

@@ -11,7 +11,7 @@ const statement = {
 };
 
 const Statement = Type.Object(statement);
-/** What an edge says: all that Claude is shown of it. */
+/** What an edge says. */
 export type Statement = Static<typeof Statement>;
 
 export const EdgeSummary = Type.Object(

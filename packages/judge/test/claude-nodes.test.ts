@@ -23,7 +23,7 @@ test("shows Claude each node's name and facts, and nothing else", async () => {
   const { keep, drop } = pair("I.B.M.");
   expect(await verdictsOn([{ keep: { ...keep, id: "n1" }, drop, why: "acronym" }])).toEqual(["same"]);
   const { messages, output_config } = claude.requests[0].body;
-  expect(JSON.parse(messages[0].content)).toEqual({ pairs: [{ pair: 1, keep, drop }] });
+  expect(JSON.parse(messages[0].content)).toEqual({ pairs: [{ pair: expect.any(String), keep, drop }] });
   const { verdict } = output_config.format.schema.properties.verdicts.items.properties;
   expect(verdict.enum).toEqual(["same", "different", "unsure"]);
 });
@@ -36,6 +36,12 @@ test("batches, waits out an overload, and leaves only a refused pair unsure", as
   const verdicts = await verdictsOn(["I.B.M.", "refused", ...others].map(pair));
   expect(verdicts).toEqual(["same", "unsure", ...others.map(() => "different")]);
   expect(claude.requests.at(-1).pairs).toHaveLength(5);
+});
+
+test.each(["shifted", "renumbered", "omits_first"])("takes no verdict from a reply that is %s", async (behaviour) => {
+  const { claude, verdictsOn } = await start();
+  claude.next(behaviour);
+  expect(await verdictsOn(["Ibiza", "I.B.M.", "Intel"].map(pair))).toEqual([undefined, undefined, undefined]);
 });
 
 test("takes no verdict on edges for one on nodes", async () => {

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { estimateUsage, nodeQuestionKey, packRequests, questionKey } from "../src/claude/index.ts";
 
-const edge = (fact) => ({ source: "ada", relation: "R", target: "acme", fact, t_valid: null, t_invalid: null });
+const undated = { t_valid: null, t_invalid: null, created_at: null };
+const edge = (fact) => ({ source: "ada", relation: "R", target: "acme", fact, ...undated });
 const question = (keep, drop = "b") => ({ keep: edge(keep), drop: edge(drop) });
 
 test("a key changes with the model, the direction and each field shown, and with nothing else", () => {
@@ -12,7 +13,7 @@ test("a key changes with the model, the direction and each field shown, and with
     { keep, drop: { ...drop, [field]: "x" } },
   ]);
   const keys = [{ keep, drop }, { keep: drop, drop: keep }, ...edited].map((one) => questionKey("m", one));
-  expect(new Set([...keys, questionKey("other", { keep, drop })]).size).toBe(15);
+  expect(new Set([...keys, questionKey("other", { keep, drop })]).size).toBe(17);
   expect(questionKey("m", { similarity: 1, drop, keep: { id: "7", ...keep } })).toBe(keys[0]);
 });
 

@@ -28,7 +28,7 @@ const rows = [
   { a: "Zoë sings.", b: "Zoë hums.", same: false },
   { a: { source: "s", target: "t", id: "1" }, b: "x", same: 1 },
 ];
-const blank = { source: "", relation: "", target: "", fact: "", t_valid: null, t_invalid: null };
+const blank = { source: "", relation: "", target: "", fact: "", t_valid: null, t_invalid: null, created_at: null };
 
 test.each([
   ["NDJSON", ndjson(rows)],
@@ -51,6 +51,7 @@ test.each([
   ['{"a": "x", "b": " ", "same": true}', "line 1: b is empty"],
   ['{"a": "x", "b": "y", "same": true, "reverse": true}', "line 1: reverse cannot be true where same is"],
   ['{"a": "x", "b": "y", "same": false, "reverse": "no"}', "line 1: reverse must be true, false"],
+  ['{"a": "x", "b": "y", "same": true, "replaces": true}', "line 1: replaces cannot be true where same is"],
   ['{"a": {"name": "x"}, "b": "y", "same": true}', "line 1: b must be a node"],
   ['{"a": {"name": "x", "facts": "y"}, "b": {"name": "y"}, "same": true}', "line 1: a.facts must be"],
   ["\n", "it holds none"],
@@ -62,22 +63,26 @@ test.each([
 test("the shipped pairs are all different, and each category has both labels", async () => {
   const pairs = await readLabelledPairs(fileURLToPath(new URL("../../../eval/pairs.ndjson", import.meta.url)));
   expect(new Set(pairs.map(({ keep, drop }) => JSON.stringify([keep, drop]))).size).toBe(pairs.length);
-  const categories = (label) => new Set(pairs.filter(({ same }) => same === label).map(({ category }) => category));
+  const categories = (label) =>
+    new Set(pairs.filter(({ same, replaces }) => (replaces ?? same) === label).map(({ category }) => category));
+  const changes = pairs.filter(({ replaces }) => replaces !== undefined);
   expect(categories(true)).toEqual(categories(false).add("rewording"));
+  expect(changes.length).toBeGreaterThanOrEqual(100);
+  expect(2 * changes.filter(({ replaces }) => replaces).length).toBeLessThanOrEqual(changes.length);
 });
 
 test("reports precision and recall with Wilson intervals, and the wrong merges", async () => {
   const { claude, verifier } = await start();
-  claude.next("omits_first");
+  claude.next("normal", "omits_first");
   const labelled = [
-    ...times(9, "yes", true),
+    ...times(8, "yes", true),
     ...times(2, "yes\u001b[2J\n", false),
-    ...times(7, "no", true),
+    ...times(8, "no", true),
     ...times(12, "no", false),
   ];
   const result = await evaluate(verifier, await read(ndjson(labelled)), {});
-  expect(result).toMatchObject({ pairs: 30, unanswered: 1, requests: 2, input_tokens: 200, output_tokens: 20 });
-  expect(result.wrong_merges.map(({ where }) => where)).toEqual(["line 10", "line 11"]);
+  expect(result).toMatchObject({ pairs: 30, unanswered: 10, requests: 2, input_tokens: 200, output_tokens: 20 });
+  expect(result.wrong_merges.map(({ where }) => where)).toEqual(["line 9", "line 10"]);
   const text = renderEvaluation(result);
   expect(text).toContain("80.0% (95% interval 49.0% to 94.3%): 8 of 10");
   expect(text).toContain("50.0% (95% interval 28.0% to 72.0%): 8 of 16");
@@ -103,6 +108,34 @@ test("scores reverse where it is labelled, and nodes, each apart from duplicates
   });
   expect(renderEvaluation(result)).toContain("a, dropped  thin");
   expect(renderEvaluation(result)).toContain('b, dropped  I.B.M. ["It sells."]');
+});
+
+test("scores ends by both opinions, and each opinion alone", async () => {
+  const { claude, verifier } = await start();
+  claude.judge = (keep) => (keep.fact.includes("first") ? "replaces" : "distinct");
+  claude.judgeAgain = (keep) => (keep.fact.includes("second") ? "replaces" : "distinct");
+  const change = (fact, replaces) => ({
+    a: { source: "", target: "", fact, recorded_at: "2025-05-01" },
+    b: "b",
+    same: false,
+    replaces,
+  });
+  const labelled = [
+    change("first, second", true),
+    change("first, second", false),
+    change("first", false),
+    change("second", true),
+    change("first, second"),
+  ];
+  const result = await evaluate(verifier, await read(ndjson(labelled)), {});
+  expect(result).toMatchObject({
+    ends: { precision: { count: 1, of: 2 }, recall: { count: 1, of: 2 }, wrong_merges: [{ where: "line 2" }] },
+    first_opinion: { precision: { count: 1, of: 3 } },
+    second_opinion: { precision: { count: 2, of: 3 }, recall: { count: 2, of: 2 } },
+  });
+  expect(renderEvaluation(result)).toContain(
+    "Wrong ends: 1\n\nline 2\n  a, kept     first, second recorded 2025-05-01",
+  );
 });
 
 test("keeps to its limit and its concurrency, and claims no precision without a merge", async () => {

@@ -288,7 +288,7 @@ export const verdicts = compactor.table(
   {
     /** A hash of the pair's content, the model and the prompt. */
     key: key().primaryKey(),
-    verdict: text().$type<Verdict | "reverse" | "same" | "different">().notNull(),
+    verdict: text().$type<Verdict | "reverse" | "replaces" | "same" | "different">().notNull(),
     /** Goes when the undo window of the run that asked closes. */
     reason: text(),
     run: runNumber(),

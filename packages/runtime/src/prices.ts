@@ -20,8 +20,11 @@ export interface PricedModel {
 
 /** Anthropic's list prices of December 2026. */
 const LIST_PRICES = new Map<string, Price>([
+  ["claude-haiku-4-5", { input: 1, output: 5 }],
   ["claude-haiku-5-5", { input: 0.1, output: 0.5 }],
+  ["claude-sonnet-5-5", { input: 2, output: 10 }],
   ["claude-sonnet-5-6", { input: 2, output: 10 }],
+  ["claude-opus-5-5", { input: 4, output: 20 }],
   ["claude-opus-5-6", { input: 4, output: 20 }],
 ]);
 

@@ -1,5 +1,6 @@
 import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import { type ClaudeSettings, Transient, withDeadline } from "@compactor/runtime";
+import { fetch, getGlobalDispatcher, Headers, type RequestInit, type Response } from "undici";
 import { diagnose } from "./errors.ts";
 import type { Prompt, Sides } from "./prompt.ts";
 import { MAX_TOKENS, questionsOf } from "./question.ts";
@@ -22,61 +23,53 @@ const DEFAULT_BASE_URL = "https://api.anthropic.com";
 // What the SDK reckons for `MAX_TOKENS`: an hour for 128,000.
 const DEFAULT_TIMEOUT_MS = 450_000;
 
-/** Node's `fetch` would stop waiting for a reply after 300 s. This is its own dispatcher, less that limit. */
-const dispatcher = {
-  dispatch: (request: object, handler: object): boolean =>
-    Reflect.get(globalThis, Symbol.for("undici.globalDispatcher.1")).dispatch(
-      { ...request, headersTimeout: 0 },
-      handler,
-    ),
-};
+/** The SDK adds whatever ANTHROPIC_CUSTOM_HEADERS names, which may be another service's secret. Only these are sent. */
+const SENT_HEADERS = /^(accept|authorization|content-type|user-agent|anthropic-(version|workspace-id))$/;
 
-/** Every option that the SDK would otherwise take from the environment is given. */
-class IsolatedClient extends Anthropic {
-  constructor(apiKey: string, baseURL: string) {
-    const fetchOptions = { dispatcher } as ClientOptions["fetchOptions"];
-    super({
-      apiKey,
-      baseURL,
-      fetchOptions,
-      authToken: null,
-      webhookKey: null,
-      logLevel: "off",
-      openTelemetry: false,
-      maxRetries: 0,
-    });
-    // No option turns off ANTHROPIC_CUSTOM_HEADERS, which could even replace the key.
-    (Reflect.get(this, "_options") as ClientOptions).defaultHeaders = undefined;
-  }
+/** Waits for a reply until the request is aborted. Node's own `fetch` would give up after 300 s. */
+function patientFetch(url: string, init: RequestInit): Promise<Response> {
+  const headers = [...new Headers(init.headers)].filter(([name]) => SENT_HEADERS.test(name));
+  const dispatcher = getGlobalDispatcher().compose(
+    (dispatch) => (request, handler) => dispatch({ ...request, headersTimeout: 0 }, handler),
+  );
+  return fetch(url, { ...init, headers, dispatcher });
 }
 
 export function createClient(settings: ClientSettings): Send {
   const { apiKey, workspaceId, baseUrl = DEFAULT_BASE_URL, model, timeoutMs = DEFAULT_TIMEOUT_MS } = settings;
-  const client = new IsolatedClient(apiKey, baseUrl);
-  const requestFor = <Side>(
-    prompt: Prompt<Side, string>,
-    questions: Sides<Side>[],
-  ): Anthropic.MessageCreateParamsNonStreaming => ({
-    model,
-    workspace_id: workspaceId,
-    max_tokens: MAX_TOKENS,
-    // The instructions are about half of a full request. A model that caches only longer prefixes ignores the mark.
-    system: [{ type: "text", text: prompt.instructions, cache_control: { type: "ephemeral" } }],
-    messages: [{ role: "user", content: questionsOf(prompt).userMessage(questions) }],
-    output_config: { format: { type: "json_schema", schema: prompt.schema } },
+  // Every option that the SDK would otherwise take from the environment is given.
+  const client = new Anthropic({
+    apiKey,
+    baseURL: baseUrl,
+    fetch: patientFetch as unknown as ClientOptions["fetch"],
+    defaultHeaders: { authorization: `Bearer ${apiKey}`, "anthropic-workspace-id": workspaceId ?? null },
+    authToken: null,
+    webhookKey: null,
+    logLevel: "off",
+    openTelemetry: false,
+    maxRetries: 0,
   });
 
   return (prompt, questions, cancellation) =>
     withDeadline(timeoutMs, cancellation, async (signal) => {
+      const { text, labels } = questionsOf(prompt).userMessage(questions);
+      const request: Anthropic.MessageCreateParamsNonStreaming = {
+        model,
+        max_tokens: MAX_TOKENS,
+        // The instructions are about half of a full request. A model that caches only longer prefixes ignores the mark.
+        system: [{ type: "text", text: prompt.instructions, cache_control: { type: "ephemeral" } }],
+        messages: [{ role: "user", content: text }],
+        output_config: { format: { type: "json_schema", schema: prompt.schema } },
+      };
       let message: Anthropic.Message;
       try {
-        message = await client.messages.create(requestFor(prompt, questions), { signal });
+        message = await client.messages.create(request, { signal });
       } catch (error) {
         const fault = diagnose(error, model);
         if (fault instanceof Error) throw fault;
         return unanswered(questions.length, fault);
       }
       if (!Array.isArray(message?.content)) throw new Transient("answered with something other than a message");
-      return readReply(message, questions.length, prompt.verdicts);
+      return readReply(message, labels, prompt.verdicts);
     });
 }

@@ -9,8 +9,8 @@ interface Wording<Side, V extends string> {
   instructions: string;
   verdicts: readonly V[];
   /** What Claude sees of a side. Callers pass whole records, whose ids and attributes must not leave the service. */
-  show(side: Side): Side;
-  /** If this is refused, the instructions are. */
+  show(side: Side): object;
+  /** A side that nobody could object to. If Claude refuses a pair of these, it refuses the instructions. */
   harmless: Side;
 }
 
@@ -20,6 +20,9 @@ export interface Prompt<Side, V extends string> extends Wording<Side, V> {
   /** Changes with any word that Claude is told. */
   hash: string;
 }
+
+export const ONE_ENTRY_EACH =
+  "Give exactly one entry for each pair, in order, and copy its label exactly. Leave none out: where you cannot judge a pair, answer unsure.";
 
 export const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
 
@@ -33,7 +36,8 @@ const closed = (properties: object): Record<string, unknown> => ({
 export function definePrompt<Side, V extends string>(wording: Wording<Side, V>): Prompt<Side, V> {
   // The verdict comes first: Claude may refuse to write its reasoning ahead of an answer, as `reasoning_extraction`.
   const verdict = { type: "string", enum: wording.verdicts };
-  const entry = closed({ pair: { type: "integer" }, verdict, reason: { type: "string" } });
+  // The schema does not list the labels, as that would force a misplaced answer onto a label that passes.
+  const entry = closed({ pair: { type: "string" }, verdict, reason: { type: "string" } });
   const schema = closed({ verdicts: { type: "array", items: entry } });
   return { ...wording, schema, hash: sha256(JSON.stringify([wording.instructions, schema])) };
 }

@@ -14,10 +14,10 @@ export type Problem = "malformed" | "cut_off" | "refused" | "too_large" | "budge
 export interface Verification<V = EdgeVerdict> {
   /** One for each question, in order; undefined where there is no verdict to trust. */
   answers: (Answer<V> | undefined)[];
-  /** Those written to and read from the prompt cache included. */
+  /** Includes the tokens that were written to the prompt cache, and read from it. */
   input_tokens: number;
   output_tokens: number;
-  /** Why some answers are missing. */
+  /** Why the answers are missing. */
   problem?: Problem;
   /** The cause that Claude named for a refusal. */
   category?: string;
@@ -26,13 +26,7 @@ export interface Verification<V = EdgeVerdict> {
 const REASON_LENGTH = 500;
 
 const Reply = Type.Object({
-  verdicts: Type.Array(
-    Type.Object({
-      pair: Type.Integer(),
-      reason: Type.Optional(Type.Unknown()),
-      verdict: Type.Optional(Type.Unknown()),
-    }),
-  ),
+  verdicts: Type.Array(Type.Object({ pair: Type.String(), verdict: Type.String(), reason: Type.String() })),
 });
 type Entry = Type.Static<typeof Reply>["verdicts"][number];
 
@@ -45,22 +39,24 @@ export function refusedAlone(category?: string): Answer<never> {
   return { verdict: "unsure", reason: `Claude refused to judge this pair${category ? ` (${category})` : ""}.` };
 }
 
-export function readReply<V>(message: Message, asked: number, verdicts: readonly V[]): Verification<V> {
+export function readReply<V>(message: Message, labels: string[], verdicts: readonly V[]): Verification<V> {
   const { usage, stop_reason } = message;
   const tokens = {
     input_tokens: total(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
     output_tokens: total(usage?.output_tokens),
   };
   const category = /^\w{1,64}$/.exec(message.stop_details?.category ?? "")?.[0];
-  if (stop_reason !== "end_turn") return { ...unanswered(asked, problemOf(stop_reason)), ...tokens, category };
+  if (stop_reason !== "end_turn") return { ...unanswered(labels.length, problemOf(stop_reason)), ...tokens, category };
 
-  const entries = entriesOf(message);
-  // A number that was never asked means that the numbering may have slipped, which puts every verdict in doubt.
-  const trusted = entries.every(({ pair }) => pair >= 1 && pair <= asked) ? entries : [];
-  const answers = Array.from({ length: asked }, (_, index) =>
-    agreed(trusted.filter(({ pair }) => pair === index + 1).map((entry) => answerOf(entry, verdicts))),
-  );
-  return answers.includes(undefined) ? { answers, ...tokens, problem: "malformed" } : { answers, ...tokens };
+  const answers = answersTo(labels, entriesOf(message), verdicts);
+  return answers ? { answers, ...tokens } : { ...unanswered(labels.length, "malformed"), ...tokens };
+}
+
+/** A reply counts only if it answers each pair once, and nothing else. After one slip, any verdict may be another pair's. */
+function answersTo<V>(labels: string[], entries: Entry[], verdicts: readonly V[]): Answer<V>[] | undefined {
+  const byLabel = new Map(entries.map((entry) => [entry.pair, answerOf(entry, verdicts)]));
+  const answers = labels.flatMap((label) => byLabel.get(label) ?? []);
+  return entries.length === labels.length && answers.length === labels.length ? answers : undefined;
 }
 
 function total(...counts: unknown[]): number {
@@ -81,14 +77,10 @@ function entriesOf({ content }: Message): Entry[] {
   }
 }
 
-function agreed<V>([first, ...repeats]: (Answer<V> | undefined)[]): Answer<V> | undefined {
-  return repeats.every((repeat) => repeat?.verdict === first?.verdict) ? first : undefined;
-}
-
 function answerOf<V>(entry: Entry, verdicts: readonly V[]): Answer<V> | undefined {
-  const said = typeof entry.verdict === "string" && entry.verdict.trim().toLowerCase();
+  const said = entry.verdict.trim().toLowerCase();
   const verdict = verdicts.find((known) => known === said);
-  if (!verdict || typeof entry.reason !== "string") return undefined;
+  if (!verdict) return undefined;
   // Cut first: the cut itself can leave half a surrogate pair.
   const reason = entry.reason.slice(0, REASON_LENGTH).replace(/[\p{Cc}\p{Cs}]+/gu, " ");
   return { verdict, reason: reason.trim() };

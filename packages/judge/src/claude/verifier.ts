@@ -3,18 +3,20 @@ import { type RetryPolicy, type Tokens, Transient, withRetries } from "@compacto
 import pLimit from "p-limit";
 import { halves } from "../batches.ts";
 import { type ClientSettings, createClient } from "./client.ts";
-import { EDGES, type EdgeVerdict, type Question } from "./edge-prompt.ts";
+import { EDGES, type EdgeVerdict } from "./edge-prompt.ts";
 import { outage, refusesInstructions } from "./errors.ts";
 import { NODES, type NodeQuestion, type NodeVerdict } from "./node-prompt.ts";
 import type { Prompt, Sides } from "./prompt.ts";
 import { questionsOf } from "./question.ts";
 import { refusedAlone, unanswered, type Verification } from "./reply.ts";
+import { SECOND_OPINION, type SecondOpinion } from "./second-opinion-prompt.ts";
+import type { Question } from "./shown-edge.ts";
 
 export interface VerifierSettings extends ClientSettings {
   retry?: Partial<RetryPolicy>;
 }
 
-/** Both are awaited around every attempt, retries included, and told the most that it could use. */
+/** Its two methods are awaited around every attempt, retries included, and told the most that it could use. */
 export interface Meter {
   /** False leaves the attempt's questions unanswered, as `budget_spent`. */
   spend(most: Tokens): Promise<boolean> | boolean;
@@ -30,9 +32,10 @@ export interface VerifyHooks<Q, V = EdgeVerdict> extends Meter {
   onWait?(waiting: Waiting | undefined): void;
 }
 
-/** Both throw `Failure` if Claude cannot be used at all. */
+/** Each method throws `Failure` if Claude cannot be used at all. */
 export interface Verifier {
   verify<Q extends Question>(questions: Q[], hooks: VerifyHooks<NoInfer<Q>>): Promise<void>;
+  askSecondOpinion<Q extends Question>(questions: Q[], hooks: VerifyHooks<NoInfer<Q>, SecondOpinion>): Promise<void>;
   verifyNodes<Q extends NodeQuestion>(questions: Q[], hooks: VerifyHooks<NoInfer<Q>, NodeVerdict>): Promise<void>;
 }
 
@@ -87,7 +90,7 @@ export function createVerifier(settings: VerifierSettings): Verifier {
       else await hooks.onReply(request, { ...unanswered(1, "refused"), answers: [refusedAlone(reply.category)] });
     }
 
-    /** Otherwise every pair would be split off, paid for and sent to review. */
+    /** If Claude refuses the instructions themselves, every pair would be split off, paid for and sent to review. */
     async function requireInstructionsPass(): Promise<void> {
       const reply = await ask([{ keep: prompt.harmless, drop: prompt.harmless }]);
       await hooks.onReply([], reply);
@@ -103,6 +106,7 @@ export function createVerifier(settings: VerifierSettings): Verifier {
 
   return {
     verify: (questions, hooks) => verify(EDGES, questions, hooks),
+    askSecondOpinion: (questions, hooks) => verify(SECOND_OPINION, questions, hooks),
     verifyNodes: (questions, hooks) => verify(NODES, questions, hooks),
   };
 }

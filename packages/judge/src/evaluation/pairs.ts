@@ -1,15 +1,17 @@
 import { createReadStream } from "node:fs";
-import { InvalidInput, OrNull, parseStrictly, type Statement } from "@compactor/contract";
+import { InvalidInput, OrNull, parseStrictly } from "@compactor/contract";
 import { unicodeText } from "@compactor/formats/text";
 import { Failure } from "@compactor/runtime";
 import Type from "typebox";
-import type { NamedNode, NodeQuestion, Question } from "../claude/index.ts";
+import type { NamedNode, NodeQuestion, Question, RecordedStatement } from "../claude/index.ts";
 
 interface Labels {
   /** Of edges: `b` can go, as `a` says all of it. Of nodes: they are one thing. */
   same: boolean;
   /** `b` says all that `a` says, and more. Where this is absent, that verdict is not scored. */
   reverse?: boolean;
+  /** `a` shows that all of `b` has stopped being true. Where this is absent, ends are not scored. */
+  replaces?: boolean;
   category?: string;
 }
 
@@ -28,6 +30,8 @@ const Side = Type.Object({
   fact: OptionalText,
   t_valid: OptionalText,
   t_invalid: OptionalText,
+  recorded_at: OptionalText,
+  created_at: OptionalText,
 });
 const Node = Type.Object({ name: Type.String({ minLength: 1 }), facts: Type.Optional(Type.Array(Type.String())) });
 
@@ -78,13 +82,19 @@ function rowsOf(text: string): { where: string; parse: () => unknown }[] {
 }
 
 function pairOf(where: string, value: unknown): LabelledPair {
-  const { a, b, same, reverse, category }: Record<string, unknown> = parseStrictly(Row, value);
+  const { a, b, same, reverse, replaces, category }: Record<string, unknown> = parseStrictly(Row, value);
   const pair = { where, same: labelOf("same", same), ...(typeof category === "string" && { category }) };
   if (isNode(a) || isNode(b)) return { ...pair, keep: nodeOf("a", a), drop: nodeOf("b", b) };
-  const edges = { ...pair, keep: statementOf("a", a), drop: statementOf("b", b) };
-  if (reverse === undefined || reverse === null) return edges;
-  if (labelOf("reverse", reverse) && pair.same) throw new InvalidInput("reverse", "cannot be true where same is");
-  return { ...edges, reverse: Boolean(reverse) };
+  const edges: LabelledPair = { ...pair, keep: statementOf("a", a), drop: statementOf("b", b) };
+  for (const [name, label] of [
+    ["reverse", reverse],
+    ["replaces", replaces],
+  ] as const) {
+    if (label === undefined || label === null) continue;
+    edges[name] = labelOf(name, label);
+    if (edges[name] && pair.same) throw new InvalidInput(name, "cannot be true where same is");
+  }
+  return edges;
 }
 
 function labelOf(name: string, value: unknown): boolean {
@@ -106,12 +116,12 @@ function parseSide<Schema extends Type.TSchema>(schema: Schema, name: string, va
   return (parseStrictly(wrapper, { [name]: value }) as Record<string, unknown>)[name] as Type.Static<Schema>;
 }
 
-function statementOf(name: string, value: unknown): Statement {
+function statementOf(name: string, value: unknown): RecordedStatement {
   if (typeof value !== "string" && (typeof value !== "object" || value === null)) {
     throw new InvalidInput(name, "must be a sentence or an edge");
   }
   const side = typeof value === "string" ? { source: "", target: "", fact: value } : value;
-  const { source, relation, target, fact, t_valid, t_invalid } = parseSide(Side, name, side);
+  const { source, relation, target, fact, t_valid, t_invalid, recorded_at, created_at } = parseSide(Side, name, side);
   if (![source, relation, target, fact].some((text) => text?.trim())) throw new InvalidInput(name, "is empty");
   return {
     source,
@@ -120,5 +130,6 @@ function statementOf(name: string, value: unknown): Statement {
     fact: fact ?? "",
     t_valid: t_valid || null,
     t_invalid: t_invalid || null,
+    created_at: recorded_at || created_at || null,
   };
 }

@@ -1,6 +1,5 @@
-import type { Statement } from "@compactor/contract";
 import { dollars } from "@compactor/runtime";
-import type { NamedNode } from "../claude/index.ts";
+import type { NamedNode, RecordedStatement } from "../claude/index.ts";
 import type { Evaluation, Score } from "./evaluate.ts";
 import { isNode } from "./pairs.ts";
 import type { Proportion } from "./proportion.ts";
@@ -14,22 +13,34 @@ function share(part: Proportion | null, what: string, whyNone: string): string {
   return `${percent(part.value)} (${interval}): ${number(part.count)} of ${number(part.of)} ${what}`;
 }
 
-function describe(side: Statement | NamedNode): string {
+function describe(side: RecordedStatement | NamedNode): string {
   if (isNode(side)) return `${side.name} ${JSON.stringify(side.facts)}`;
-  const { source, relation, target, fact, t_valid, t_invalid } = side;
+  const { source, relation, target, fact, t_valid, t_invalid, created_at } = side;
   const nodes = source || relation || target ? `[${source} | ${relation} | ${target}]` : "";
-  return [fact, nodes, t_valid && `from ${t_valid}`, t_invalid && `until ${t_invalid}`].filter(Boolean).join(" ");
+  const dates = [
+    t_valid && `from ${t_valid}`,
+    t_invalid && `until ${t_invalid}`,
+    created_at && `recorded ${created_at}`,
+  ];
+  return [fact, nodes, ...dates].filter(Boolean).join(" ");
 }
 
-function section(title: string, score: Score | null, roles = ["a, kept", "b, dropped"]): string[] {
+function rates(title: string, score: Score | null, change: string): string[] {
   if (!score) return [];
-  const [a, b] = roles.map((role) => role.padEnd(10));
   return [
     "",
     title,
-    `Precision   ${share(score.precision, "merges were right", "no pair would merge")}`,
-    `Recall      ${share(score.recall, "labelled merges were found", "no pair is labelled to merge")}`,
-    `Wrong merges: ${number(score.wrong_merges.length)}`,
+    `Precision   ${share(score.precision, `${change}s were right`, `no pair would ${change}`)}`,
+    `Recall      ${share(score.recall, `labelled ${change}s were found`, `no pair is labelled to ${change}`)}`,
+  ];
+}
+
+function section(title: string, score: Score | null, roles = ["a, kept", "b, dropped"], change = "merge"): string[] {
+  if (!score) return [];
+  const [a, b] = roles.map((role) => role.padEnd(10));
+  return [
+    ...rates(title, score, change),
+    `Wrong ${change}s: ${number(score.wrong_merges.length)}`,
     ...score.wrong_merges.flatMap(({ where, category, keep, drop, reason }) => [
       "",
       category ? `${where} (${category})` : where,
@@ -50,6 +61,9 @@ export function renderEvaluation(result: Evaluation): string {
     ...section("Duplicates: if a is kept, can b be dropped?", result),
     ...section("Reverse: does b say all that a says, and more?", result.reverse, ["a, dropped", "b, kept"]),
     ...section("Nodes: are a and b one thing?", result.nodes),
+    ...section("Ends: do both opinions say that a replaced b?", result.ends, ["a, kept", "b, ended"], "end"),
+    ...rates("The first opinion alone", result.first_opinion, "end"),
+    ...rates("The second opinion alone", result.second_opinion, "end"),
   ];
   // A fact must not be able to move the cursor or forge a line of the report.
   return lines.map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n");

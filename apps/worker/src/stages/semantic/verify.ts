@@ -26,7 +26,8 @@ export async function verify(ports: VerifyPorts, run: Run, { candidates, order }
     pairs.forEach((pair, place) => {
       if (!answers[place]) return;
       const { outcome, explanation } = answers[place];
-      order.answer(pair, outcome);
+      // Only the stage that looks for replaced facts may end one. Here the pair is left for a person.
+      order.answer(pair, outcome === "replaces" ? "conflict" : outcome);
       explanations.set(pair, explanation);
     });
   }
