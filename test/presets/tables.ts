@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 /** Without a length, a column takes vectors of any. */
 const vectorType = (length?: number) => (length ? `vector(${length})` : "vector");
 
-export const mem0Tables = (length?: number) => `create extension if not exists vector;
-  ${["mem0", "mem0_entities"]
+export const mem0Tables = (length?: number, collection = "mem0") => `create extension if not exists vector;
+  ${[collection, `${collection}_entities`]
     .map(
       (name) => `create table ${name} (id uuid primary key, vector ${vectorType(length)}, payload jsonb);
         create index on ${name} using gin (to_tsvector('simple', payload ->> 'text_lemmatized'));`,
@@ -19,6 +19,14 @@ export const langGraphTables = `create extension if not exists vector;
   create table store_vectors (prefix text, key text, field_name text, embedding vector,
     created_at timestamptz default now(), updated_at timestamptz default now(), primary key (prefix, key, field_name),
     foreign key (prefix, key) references store on delete cascade);`;
+
+export const langGraphJsTables = `create extension if not exists vector;
+  create table store (namespace_path text, key text, value jsonb not null, created_at timestamptz default now(),
+    updated_at timestamptz default now(), expires_at timestamptz, primary key (namespace_path, key));
+  create function touch() returns trigger language plpgsql as $$ begin new.updated_at = now(); return new; end $$;
+  create trigger update_store_updated_at before update on store for each row execute function touch();
+  create table store_vectors (namespace_path text, key text, field_path text, text_content text, embedding vector,
+    primary key (namespace_path, key, field_path), foreign key (namespace_path, key) references store on delete cascade);`;
 
 export const mem0Words = (data: string) => ({
   data,

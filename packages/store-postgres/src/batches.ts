@@ -3,6 +3,7 @@ import type { Instant } from "@compactor/contract";
 import type { Range, Run, Tx } from "@compactor/ledger/sql";
 import type { AppliedChange, BatchToApply, Locks, SurvivorChains, SurvivorUpdate } from "@compactor/rules";
 import { checkUndo, type Recheck, recordApplied, recordUndone } from "@compactor/store";
+import { clearPlannedLeases, extendLeases, takeBackLeases } from "./companions/leases.ts";
 import { readCompanions, recordCompanions } from "./companions/record.ts";
 import { CompanionRemoval } from "./companions/removal.ts";
 import { CompanionRestoration } from "./companions/restoration.ts";
@@ -30,6 +31,7 @@ export async function applyBatch(
   recheck: Recheck,
 ): Promise<BatchToApply> {
   await enterTable(tx, scope);
+  await clearPlannedLeases(tx, scope, range);
   const batch = await recheck(tx, range, lastTry, (ids) => lockEdgesWithoutWaiting(tx, scope, ids));
   const cleared = batch.cleared.map(({ change }) => change);
   const written =
@@ -47,6 +49,7 @@ async function drop(tx: Tx, scope: Scope, batch: BatchToApply & Locks): Promise<
   const isSoft = scope.table.mapped.deleted_at !== undefined && drops[0]?.survivor_id !== null;
   const removal = await CompanionRemoval.plan(tx, scope, drops, !isSoft);
   const spellings = await readSpellings(tx, scope, batch.cleared, isSoft);
+  const leases = await extendLeases(tx, scope, drops);
   // Survivors change last, as a unique index on live rows may cover what they inherit. The exceptions: one that is
   // itself dropped here, and one that takes a vector, which a trigger may clear from a dropped row.
   const dropped = new Set(drops.map(({ edge_id }) => edge_id));
@@ -67,7 +70,7 @@ async function drop(tx: Tx, scope: Scope, batch: BatchToApply & Locks): Promise<
   await requireAsApplied(tx, scope, batch, deletedAt);
 
   const recorded = drops.flatMap((change) => {
-    const companions = { ...removal.records.get(change), spellings: spellings.get(change) };
+    const companions = { ...removal.records.get(change), spellings: spellings.get(change), lease: leases.get(change) };
     if (overreached) companions.lossy = true;
     return Object.values(companions).some(Boolean) ? { ...change, companions } : [];
   });
@@ -111,6 +114,7 @@ async function restoreCompanions(
   const restoration = new CompanionRestoration(tx, scope, recorded);
   await restoreSpellings(tx, scope, recorded);
   await restoration.restore(onward);
+  await takeBackLeases(tx, scope, recorded);
   // 0.1.0 kept nothing of what foreign keys took along.
   const cascades = scope.table.storage.foreignKeys.some(({ onDelete }) => onDelete !== null);
   const removed = new Set(drops.flatMap(({ seq, removed }) => (removed ? seq : [])));

@@ -3,4 +3,4 @@ export * from "./doctor/suggest.ts";
 export { postgresStore } from "./store.ts";
 export { builtInTable, type TableDescription } from "./table/description.ts";
 export { openEdgeTable } from "./table/edge-table.ts";
-export { parseTableDescription } from "./table/parse.ts";
+export { type GivenTable, parseTableDescription } from "./table/parse.ts";

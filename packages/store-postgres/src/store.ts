@@ -13,13 +13,13 @@ import { findEdge, listEdges, searchEdges } from "./read/edges.ts";
 import { readMarks } from "./read/marks.ts";
 import { countEdges, countEdgesIfFew, hasLiveEdges, listProjectNames } from "./read/projects.ts";
 import { scopeOf } from "./scope.ts";
-import type { TableDescription } from "./table/description.ts";
 import { type EdgeTable, openEdgeTable } from "./table/edge-table.ts";
+import type { GivenTable } from "./table/parse.ts";
 import { inWords } from "./table/problems.ts";
 
 /** A table in the ledger's own database. */
-export const postgresStore = (description: TableDescription): StoreSource => ({
-  open: async (database) => storeOn(database, await database.transaction((tx) => openEdgeTable(tx, description))),
+export const postgresStore = (given: GivenTable): StoreSource => ({
+  open: async (database) => storeOn(database, await database.transaction((tx) => openEdgeTable(tx, given))),
 });
 
 function storeOn(database: Database, table: EdgeTable): EdgeStore {
@@ -50,7 +50,8 @@ function storeOn(database: Database, table: EdgeTable): EdgeStore {
   };
 }
 
-function whyNoEnds({ name, mapped: { t_invalid } }: EdgeTable): string | undefined {
+function whyNoEnds({ name, lease, mapped: { t_invalid } }: EdgeTable): string | undefined {
+  if (lease) return `"${lease.name}" of ${name} is a lease: if a run set it, the store itself would erase the memory.`;
   if (!t_invalid) return `${name} has no t_invalid that a run could set. Map one in EDGE_TABLE.`;
   if (t_invalid.writable) return undefined;
   return `A run may not set "${t_invalid.name}" of ${name}: it is computed, or the store itself would erase the memory.`;
@@ -62,7 +63,7 @@ function edgesOf(table: EdgeTable, run: Run, { write, readLong }: Ledger): RunEd
   const stages: ChangeStage[] = table.mapped.deleted_at ? ["stale", "purge"] : ["stale", "purge", "exact", "semantic"];
   return {
     irreversible: table.deleteHazards.length > 0 ? { stages, because: inWords(table.deleteHazards) } : undefined,
-    hasLiveEdges: () => readLong((tx) => hasLiveEdges(tx, table, run.project)),
+    hasLiveEdges: () => readLong((tx) => hasLiveEdges(tx, scope.table, run.project)),
     readEdges: (tx, ids) => readEdges(tx, scope.table, run.project, ids),
     readMergeable: (tx, ids) => readMergeable(tx, scope, ids),
     readCopiesOf: (tx, ids) => readCopiesOf(tx, scope, ids),

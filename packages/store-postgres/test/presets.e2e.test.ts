@@ -82,6 +82,7 @@ describeStore({
     const inheritsVector = Object.entries(expect.merged ?? {}).some(
       ([drop, keep]) => hasVector(drop) > hasVector(keep),
     );
+    if (edges.some(({ t_invalid }) => t_invalid !== undefined)) return "an item has a lease, and no end";
     if (inheritsVector) return "a survivor must have its own vector";
     return input.fold_text ? "a value never folds" : beyondSentences(example);
   },
@@ -91,9 +92,9 @@ describeStore({
     return {
       service,
       async insert(prefix, edges) {
-        const items = edges.map(({ id, fact, attributes, created_at, t_invalid }) => ({
+        const items = edges.map(({ id, fact, attributes, created_at }) => ({
           ...{ prefix, key: id, value: { ...attributes, content: fact } },
-          ...{ created_at, updated_at: created_at, expires_at: t_invalid },
+          ...{ created_at, updated_at: created_at },
         }));
         await insertRows(sql, "store", items);
         const vectors = edges.map(({ id, embedding }) => ({
@@ -106,9 +107,8 @@ describeStore({
           vectors.filter(({ embedding }) => embedding),
         );
       },
-      async edit(prefix, key, { fact, t_invalid }) {
-        const change =
-          fact === undefined ? sql`expires_at = ${t_invalid}` : sql`value = value || ${sql.json({ content: fact })}`;
+      async edit(prefix, key, { fact }) {
+        const change = sql`value = value || ${sql.json({ content: fact })}`;
         return (await sql`update store set ${change} where prefix = ${prefix} and key = ${key}`).count > 0;
       },
       erase: (prefix, key) => sql`delete from store where prefix = ${prefix} and key = ${key}`,

@@ -4,6 +4,7 @@ import {
   type FieldChoice,
   type Instant,
   InvalidInput,
+  type Notice,
   type ResolvedEdge,
   type Edge as WholeEdge,
 } from "@compactor/contract";
@@ -121,6 +122,8 @@ export interface Census {
   live: number;
   stale: number;
   unsetEnds: number;
+  /** For each cause that keeps some rows out of the run: how many, and what to try. */
+  passedOver?: Notice[];
 }
 
 /** Throws `InvalidInput` if a run with this input could do nothing here. */

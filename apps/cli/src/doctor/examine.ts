@@ -2,7 +2,7 @@ import { Database } from "@compactor/ledger";
 import { Failure, type Variables } from "@compactor/runtime";
 import { type Finding, finding } from "@compactor/store";
 import { examineGraph } from "@compactor/store-graph";
-import { examineDatabase, type TableDescription } from "@compactor/store-postgres";
+import { examineDatabase, type GivenTable } from "@compactor/store-postgres";
 import { checkSettings } from "./settings.ts";
 import { checkTemporal } from "./temporal.ts";
 
@@ -17,7 +17,7 @@ export async function examine(env: Variables): Promise<Finding[]> {
   return [...findings, ...others.flat()];
 }
 
-async function checkDatabase(url: string, description?: TableDescription): Promise<Finding[]> {
+async function checkDatabase(url: string, description?: GivenTable): Promise<Finding[]> {
   let database: Database;
   try {
     database = new Database(url);

@@ -2,13 +2,13 @@ import { describeApi } from "@compactor/api";
 import { createLogger, Failure, readSettings, type Settings, type Variables } from "@compactor/runtime";
 import { type Finding, finding } from "@compactor/store";
 import { type GraphAddress, parseGraphUrl } from "@compactor/store-graph";
-import { builtInTable, parseTableDescription, postgresStore, type TableDescription } from "@compactor/store-postgres";
+import { builtInTable, type GivenTable, parseTableDescription, postgresStore } from "@compactor/store-postgres";
 
 export interface CheckedSettings {
   findings: Finding[];
   /** Each is absent if a setting that it needs is wrong. */
   databaseUrl?: string;
-  description?: TableDescription;
+  description?: GivenTable;
   graph?: GraphAddress;
   temporal?: Settings["temporal"];
 }

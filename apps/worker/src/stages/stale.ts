@@ -13,9 +13,9 @@ export function planErasures({ store, ledger }: Ports<"store" | "ledger">, run: 
   });
 }
 
-function warningsOn({ edges, unsetEnds }: Census): Notice[] {
+function warningsOn({ edges, unsetEnds, passedOver = [] }: Census): Notice[] {
   if (edges === 0) return [{ code: "empty_project", message: "The project has no edges. Check its name." }];
-  if (unsetEnds === 0) return [];
+  if (unsetEnds === 0) return passedOver;
   const message = `Edges whose t_invalid is epoch 0 or in the year 1, and was read as "still true": ${unsetEnds}.`;
-  return [{ code: "unset_t_invalid", message }];
+  return [{ code: "unset_t_invalid", message }, ...passedOver];
 }

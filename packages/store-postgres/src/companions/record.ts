@@ -1,12 +1,16 @@
+import type { Instant } from "@compactor/contract";
 import { type Companions, changes, isAmong, query, records, runsOn, type Tx, textArray } from "@compactor/ledger/sql";
 import type { ChangeRef } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 
+/** The dropped edge's lease, and the survivor's before and after the merge. Null is for ever. It is a stored format. */
+export type LeaseChange = Record<"offered" | "was" | "is", Instant | null>;
+
 /** What a change did beyond its edge's own row. Null if 0.1.0 made it, or if a soft delete did nothing more. */
 export interface Recorded extends ChangeRef {
   survivor_id: string | null;
-  companions: Companions | null;
+  companions: (Companions & { lease?: LeaseChange }) | null;
 }
 
 export async function recordCompanions(tx: Tx, recorded: Recorded[]): Promise<void> {
@@ -25,6 +29,19 @@ export const readMovesTo = (tx: Tx, { table, project }: Scope, since: number, id
     tx,
     sql`run = any(${runsOn(table.fingerprint, project, since)}) and state = 'applied'
       and (companions ? 'items' or companions ? 'cells') and survivor_id = any(${textArray(ids)})`,
+  );
+
+/** The merges into these survivors, still applied, that offered a lease, from the change `first` on. */
+export const readLeasesOffered = (
+  tx: Tx,
+  { table, project }: Scope,
+  first: ChangeRef,
+  ids: string[],
+): Promise<Recorded[]> =>
+  read(
+    tx,
+    sql`(run = ${first.run} and seq >= ${first.seq} or run = any(${runsOn(table.fingerprint, project, first.run + 1)}))
+      and state = 'applied' and companions ? 'lease' and survivor_id = any(${textArray(ids)})`,
   );
 
 const read = (tx: Tx, condition: SQL): Promise<Recorded[]> =>

@@ -5,7 +5,7 @@ import type { Scope } from "../scope.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
 import { canHold, isIn } from "../table/keys.ts";
 import { type Neighbour, whyNotKept } from "../table/neighbours.ts";
-import type { Reference } from "../table/references.ts";
+import { mayNameAny, type Reference } from "../table/references.ts";
 import { Row } from "../table/row.ts";
 import type { Slot } from "../table/slot.ts";
 import type { ForeignKey, Storage } from "../table/storage.ts";
@@ -38,10 +38,16 @@ export class Surroundings {
 
   async lock(tx: Tx, drops: PlannedChange[], leave: boolean): Promise<void> {
     const { table } = this.scope;
-    for (const reference of table.references) await this.lockNaming(tx, reference, drops);
+    const e = Row.of(table, "e");
+    const dropped = sql`from ${table.sql} e
+      where ${e.inProject(this.scope.project)} and ${e.hasIdIn(drops.map(({ edge_id }) => edge_id))}`;
+    for (const reference of table.references) {
+      if (reference.indexed || (await mayNameAny(tx, reference, sql`select * ${dropped}`))) {
+        await this.lockNaming(tx, reference, drops);
+      }
+    }
     const names = [...keysTo(table, table.storage).flatMap((key) => key.parentColumns), ...this.ownKey];
     if (!leave || names.length === 0) return;
-    const e = Row.of(table, "e");
     const tied = table.columns.filter(({ stored }) => names.includes(String(stored)));
     const byStoredName = tied.map((column) => ({
       ...column,
@@ -50,8 +56,7 @@ export class Surroundings {
     }));
     const rows = await query<Parent & { id: string }>(
       tx,
-      sql`select ${e.id} as id, ${imageOf(byStoredName)} as "values" from ${table.sql} e
-        where ${e.inProject(this.scope.project)} and ${e.hasIdIn(drops.map(({ edge_id }) => edge_id))}`,
+      sql`select ${e.id} as id, ${imageOf(byStoredName)} as "values" ${dropped}`,
     );
     for (const row of rows) this.edges.set(row.id, row);
     await this.lockChildren(tx, table.storage, rows);

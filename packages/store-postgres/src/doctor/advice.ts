@@ -4,7 +4,7 @@ import type { EdgeTable } from "../table/edge-table.ts";
 import { inheritedFields } from "../table/field-types.ts";
 import { whyNotKept } from "../table/neighbours.ts";
 import { quoted } from "./indexes.ts";
-import { harmsTo } from "./tools.ts";
+import { harmsTo, isKnownTrigger } from "./tools.ts";
 
 /** What the catalog alone says of a description that fits. */
 export function adviseOn(table: EdgeTable): Finding[] {
@@ -13,7 +13,7 @@ export function adviseOn(table: EdgeTable): Finding[] {
     : `the description fits ${table.name}`;
   return [
     passed("table", fits),
-    ...[...harmsTo(table, table.mapped)].map((harm) => warning("tool", harm)),
+    ...[...harmsTo(table, table.mapped)].map((harm) => (table.preset ? error : warning)("tool", harm)),
     ...onMerges(table),
     ...onDeletes(table),
     ...onReferences(table),
@@ -73,11 +73,12 @@ function* onReferences({ references, description, neighbours }: EdgeTable): Gene
   }
 }
 
-function* onTriggers({ storage: edges, neighbours, allowsCascade }: EdgeTable): Generator<Finding> {
+function* onTriggers({ storage: edges, neighbours, allowsCascade, preset }: EdgeTable): Generator<Finding> {
   const limit = allowsCascade ? "" : "; a row for which it deletes anything or changes another edge is skipped";
   const others = [...neighbours.byOid.values()].flatMap(({ storage }) => (storage.oid === edges.oid ? [] : storage));
   for (const storage of [edges, ...others]) {
     for (const { name, events } of storage.triggers) {
+      if (isKnownTrigger(preset, name)) continue;
       const which = storage === edges ? name : `${name} of ${storage.name}`;
       yield warning("triggers", {
         what: `the trigger ${which} fires on ${events.join(", ")}, and undo does not take back what it does${limit}`,

@@ -10,31 +10,34 @@ import {
 import { Failure } from "@compactor/runtime";
 import { error, type Finding, passed, warning } from "@compactor/store";
 import { sql } from "drizzle-orm";
-import type { TableDescription } from "../table/description.ts";
+import { builtInTable } from "../table/description.ts";
 import { type EdgeTable, openEdgeTable } from "../table/edge-table.ts";
+import type { GivenTable } from "../table/parse.ts";
 import { Unfit } from "../table/problems.ts";
 import { adviseOn } from "./advice.ts";
 import { checkIndexes } from "./indexes.ts";
+import { findMisreadings } from "./misreadings.ts";
 import { checkOwnPrivileges, checkTablePrivileges } from "./privileges.ts";
 import { findDifferingColumns, findRepeatedIds } from "./sample.ts";
 
 const OLDEST_VERSION = 15;
 
 /** Changes nothing. Each check has a transaction of its own, so that one that fails does not stop the next. */
-export async function examineDatabase(database: Database, description?: TableDescription): Promise<Finding[]> {
+export async function examineDatabase(database: Database, given?: GivenTable): Promise<Finding[]> {
   const run = (check: string, work: Work<Finding[]>): Promise<Finding[]> =>
     database.transaction(work).catch((cause: unknown) => explain(check, cause));
 
   const findings = await run("postgres", checkServer);
   if (findings[0]?.level !== "ok") return findings;
   findings.push(...(await run("migrations", checkMigrations)), ...(await run("privileges", checkOwnPrivileges)));
-  if (!description) return findings;
+  if (!given) return findings;
 
   let table: EdgeTable;
   try {
-    table = await database.transaction((tx) => openEdgeTable(tx, description));
+    table = await database.transaction((tx) => openEdgeTable(tx, given));
   } catch (cause) {
-    const awaitsMigration = description.table === "compactor.edges" && findings.some(({ level }) => level === "error");
+    const isOurs = !Array.isArray(given) && given.table === builtInTable.table;
+    const awaitsMigration = isOurs && findings.some(({ level }) => level === "error");
     return awaitsMigration ? findings : [...findings, ...explain("table", cause)];
   }
   findings.push(...adviseOn(table), ...(await run("indexes", (tx) => checkIndexes(tx, table))));
@@ -43,6 +46,7 @@ export async function examineDatabase(database: Database, description?: TableDes
     ...findings,
     ...(await run("privileges", (tx) => checkTablePrivileges(tx, table))),
     ...(await run("table", checkSearchPath)),
+    ...(await run("preset", (tx) => findMisreadings(tx, table))),
     ...(await run("id", (tx) => findRepeatedIds(tx, table))),
     ...(await run("match_also", (tx) => findDifferingColumns(tx, table))),
   ];

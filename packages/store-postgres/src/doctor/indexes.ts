@@ -6,21 +6,30 @@ import type { EdgeTable } from "../table/edge-table.ts";
 import { integerTypes } from "../table/field-types.ts";
 import { keysSetOff } from "../table/neighbours.ts";
 import { isProjectIndexed } from "../table/project-index.ts";
-import { readerOf, type Slot } from "../table/slot.ts";
+import { mayNameAny, type Reference } from "../table/references.ts";
+import { indexKeyOf, readerOf, type Slot } from "../table/slot.ts";
 import type { Storage } from "../table/storage.ts";
+
+const SAMPLE_ROWS = 50_000;
 
 /** For statements that a person will paste. */
 export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 export async function checkIndexes(tx: Tx, table: EdgeTable): Promise<Finding[]> {
+  const references: Reference[] = [];
+  for (const reference of table.references) {
+    if (await mayNameAny(tx, reference, sql`select * from ${table.sql} limit ${SAMPLE_ROWS}`))
+      references.push(reference);
+  }
   await followIndexes(tx);
-  return [...onUniqueIds(table), ...onEdges(table, await isProjectIndexed(tx, table)), ...onNeighbours(table)];
+  const hasProjectIndex = await isProjectIndexed(tx, table);
+  return [...onUniqueIds(table), ...onEdges(table, hasProjectIndex), ...onNeighbours({ ...table, references })];
 }
 
 /** Project first, as every run asks for it. */
 function keyOf({ mapped: { project, id } }: EdgeTable): Slot[] {
   const parts = (id.parts ?? [id]).filter(({ name }) => name !== project?.name);
-  return project ? [project, ...parts] : parts;
+  return project ? [indexKeyOf(project), ...parts] : parts;
 }
 
 const startsWith = ({ indexes }: Storage, ...slots: Slot[]): boolean =>

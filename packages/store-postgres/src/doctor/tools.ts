@@ -13,10 +13,15 @@ const isMem0Entities = (shape: Shape): boolean => isMem0s(shape) && /_entities"?
 export function presetFor(shape: Shape): { preset: string; table: string; namespaces?: string[] } | undefined {
   const table = shape.name;
   if (isMem0s(shape) && !isMem0Entities(shape)) return { preset: "mem0", table };
-  return has(shape, "prefix key value updated_at expires_at ttl_minutes")
-    ? { preset: "langgraph", table, namespaces: [] }
-    : undefined;
+  const isLangGraphs = ["prefix ttl_minutes", "namespace_path"].some((own) =>
+    has(shape, `${own} key value updated_at expires_at`),
+  );
+  return isLangGraphs ? { preset: "langgraph", table, namespaces: [] } : undefined;
 }
+
+/** LangGraph for JavaScript has a trigger that only sets `updated_at`, which its preset takes for bookkeeping. */
+export const isKnownTrigger = (preset: string | undefined, name: string): boolean =>
+  preset === "langgraph" && name === "update_store_updated_at";
 
 /** Honcho's reconciler erases the documents whose `deleted_at` is set. */
 export const erasesSoftDeletes = (shape: Shape): boolean => has(shape, "observer observed deleted_at sync_state");
@@ -30,7 +35,11 @@ export function* harmsTo(shape: Shape, mapped: Partial<Mapping["mapped"]> = {}):
       fix: "merge through LightRAG's own API",
     };
   }
-  if (isMem0Entities(shape) || has(shape, "prefix key field_name embedding")) {
+  if (
+    isMem0Entities(shape) ||
+    has(shape, "prefix key field_name embedding") ||
+    has(shape, "namespace_path key field_path embedding")
+  ) {
     yield {
       what: `${name} is only an index to the memories of ${isMem0s(shape) ? "mem0" : "LangGraph"}`,
       fix: `describe ${name.replace(/_(entities|vectors)("?)$/, "$2")}, whose preset keeps this table in step`,

@@ -177,6 +177,16 @@ export async function updateLockedSurvivors(tx: Tx, scope: Scope, updates: Survi
   await writeExactly(tx, scope, "UPDATE", updates, () => tx.execute(update));
 }
 
+export async function setLeasesLocked(
+  tx: Tx,
+  scope: Scope,
+  leases: { id: string; until: Instant | null }[],
+): Promise<void> {
+  if (leases.length === 0) return;
+  const update = updateById(scope, leases, "until timestamptz", [[scope.table.lease, sql`v.until`]]);
+  await writeExactly(tx, scope, "UPDATE", leases, () => tx.execute(update));
+}
+
 /** For survivors that have since left the table by the merges in `onward`. */
 export async function updateRemovedSurvivors(
   tx: Tx,

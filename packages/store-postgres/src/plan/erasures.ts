@@ -4,18 +4,20 @@ import type { Census } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
+import { explainPassedOver } from "./passed-over.ts";
 
 export async function planErasures(tx: Tx, scope: Scope): Promise<Census> {
   const e = Row.of(scope.table, "e");
-  const census = await queryOne<Omit<Census, "stale">>(
+  const { notWhole, ...census } = await queryOne<Omit<Census, "stale"> & { notWhole: number }>(
     tx,
     sql`select count(*)::float8 as edges, count(*) filter (where ${e.isLive})::float8 as live,
-        count(*) filter (where ${e.isUnset("t_invalid")})::float8 as "unsetEnds"
+        count(*) filter (where ${e.isUnset("t_invalid")})::float8 as "unsetEnds",
+        count(*) filter (where ${e.isLive} and ${e.isWhole} is not true)::float8 as "notWhole"
       from ${scope.table.sql} e where ${e.inProject(scope.project)}`,
   );
   const stale = await planErasure(tx, scope, "stale", (e) => e.isStale(scope.policy.staleBefore));
   await planPurge(tx, scope);
-  return { ...census, stale };
+  return { ...census, stale, passedOver: notWhole > 0 ? await explainPassedOver(tx, scope) : [] };
 }
 
 /** Only edges that the ledger shows to be soft-deleted by this service, and not again by someone else since. */

@@ -2,9 +2,10 @@ import type { EdgeCounts, Instant } from "@compactor/contract";
 import { followIndexes, type Paging, query, queryOne, type Slice, sliceOf, type Tx } from "@compactor/ledger/sql";
 import { type SQL, sql } from "drizzle-orm";
 import type { EdgeTable } from "../table/edge-table.ts";
-import { namespacePattern } from "../table/keys.ts";
+import { isIn, namespacePattern } from "../table/keys.ts";
 import { isProjectIndexed } from "../table/project-index.ts";
 import { DEFAULT_PROJECT, Row } from "../table/row.ts";
+import { keyOfName, type Slot } from "../table/slot.ts";
 
 /** The projects that have edges: all of them, or those `among` some names. It reads one index entry for each. */
 export async function listProjectNames(
@@ -14,13 +15,38 @@ export async function listProjectNames(
   paging: Paging,
 ): Promise<Slice<string>> {
   await followIndexes(tx);
-  const candidates = among === "all" && !table.mapped.project ? [DEFAULT_PROJECT] : among;
-  const names = await (candidates === "all" ? skipScan(tx, table, paging) : probe(tx, table, candidates, paging));
+  const { project } = table.mapped;
+  const names =
+    among === "all" && project
+      ? await listAll(tx, table, project, paging)
+      : await probe(tx, table, among === "all" ? [DEFAULT_PROJECT] : among, paging);
   return sliceOf(names, paging, (name) => name);
 }
 
-async function skipScan(tx: Tx, table: EdgeTable, { after, limit }: Paging): Promise<string[]> {
-  const project = Row.of(table, "e").raw("project");
+/** Names that share a key of the index come together, the key's own first. */
+async function listAll(tx: Tx, table: EdgeTable, project: Slot, { after, limit }: Paging): Promise<string[]> {
+  const { sharedKey } = project;
+  if (!sharedKey) return skipScan(tx, table, project, { after, limit });
+  const lastKey = after && keyOfName(after, sharedKey);
+  const keys = await skipScan(tx, table, sharedKey.slot, { after: lastKey, limit });
+  const ambiguous = new RegExp(sharedKey.ambiguous);
+  // The page before may have ended between the two names of a key.
+  if (after !== undefined && after === lastKey && ambiguous.test(after)) keys.unshift(after);
+  const shared = keys.filter((key) => ambiguous.test(key));
+  if (shared.length === 0) return keys;
+  const e = Row.of(table, "e");
+  const rows = await query<{ name: string }>(
+    tx,
+    sql`select distinct ${e.project} as name from ${table.sql} e where ${isIn(e.column, sharedKey.slot, shared)}`,
+  );
+  const names = rows.map(({ name }) => name).sort((one, other) => one.length - other.length);
+  const namesOf = (key: string): string[] =>
+    names.filter((name) => keyOfName(name, sharedKey) === key && name !== after);
+  return keys.flatMap((key) => (ambiguous.test(key) ? namesOf(key) : key));
+}
+
+async function skipScan(tx: Tx, table: EdgeTable, key: Slot, { after, limit }: Paging): Promise<string[]> {
+  const project = Row.of(table, "e").column(key);
   const isAhead = after === undefined ? sql`${project} is not null` : sql`${project} > ${after}`;
   const first = (condition: SQL): SQL =>
     sql`(select ${project} from ${table.sql} e where ${condition} order by ${project} limit 1)`;

@@ -3,20 +3,26 @@ import type { Tx } from "@compactor/ledger/sql";
 import type { Traits } from "@compactor/rules";
 import type { Problem } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
-import { builtInTable, type TableDescription, tablesNamedIn } from "./description.ts";
+import { asRulesSeeIt, builtInTable, leaseIn, type TableDescription, tablesNamedIn } from "./description.ts";
 import { Finder } from "./finder.ts";
 import { readFingerprint } from "./fingerprint.ts";
 import { type Mapping, mapColumns } from "./mapping.ts";
 import { keysSetOff, type Neighbours, readNeighbours, whyNotKept } from "./neighbours.ts";
+import { chooseLayout, type GivenTable } from "./parse.ts";
 import { Unfit } from "./problems.ts";
 import { findReferences, type Reference } from "./references.ts";
 import { readShape, type Shape } from "./shape.ts";
+import type { Slot } from "./slot.ts";
 import type { ForeignKey } from "./storage.ts";
 import { requireRowsVisible } from "./visibility.ts";
 
 /** A description that has been checked against the catalog. Every query on edges is built from one. */
 export interface EdgeTable extends Shape, Mapping {
   description: TableDescription;
+  /** The name of the preset that the description came from. */
+  preset?: string;
+  /** When the table's owner will erase a row, unless a read renews it first. */
+  lease?: Slot;
   sql: SQL;
   fingerprint: string;
   isBuiltIn: boolean;
@@ -36,11 +42,14 @@ export interface EdgeTable extends Shape, Mapping {
 }
 
 /** Throws `Unfit`, which lists what is wrong with the description. */
-export async function openEdgeTable(tx: Tx, description: TableDescription): Promise<EdgeTable> {
+export async function openEdgeTable(tx: Tx, given: GivenTable): Promise<EdgeTable> {
+  const { description, preset, firstColumns } = await chooseLayout(tx, given);
   const shape = await readShape(tx, description.table);
   const neighbours = await readNeighbours(tx, shape.storage, tablesNamedIn(description));
   const find = new Finder(shape.columns, neighbours.named);
-  const mapping = mapColumns(shape, description, find);
+  const mapping = mapColumns(shape, asRulesSeeIt(description), find);
+  const leaseName = leaseIn(description);
+  const lease = leaseName === undefined ? undefined : find.lease(leaseName);
   const references = findReferences(shape.storage, mapping, description, find);
   if (find.problems.length > 0) throw new Unfit(shape.name, find.problems);
 
@@ -60,8 +69,10 @@ export async function openEdgeTable(tx: Tx, description: TableDescription): Prom
     ...shape,
     ...mapping,
     description,
+    preset,
+    lease,
     sql: sql.raw(shape.name),
-    fingerprint: await readFingerprint(tx, shape, mapping, description),
+    fingerprint: await readFingerprint(tx, shape, mapping, description, firstColumns),
     isBuiltIn,
     hasUniqueIds: hasUniqueIds(shape, mapping),
     neighbours,

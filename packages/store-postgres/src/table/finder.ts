@@ -4,10 +4,19 @@ import type { Elsewhere, Field, TableDescription } from "./description.ts";
 import { allowedTypes, type FieldType, keyType, markFields } from "./field-types.ts";
 import { jsonForms } from "./json-path.ts";
 import type { Neighbour } from "./neighbours.ts";
-import { findSlot, firstOf, lookedUp, type Slot, tupleOf } from "./slot.ts";
+import { atPath, findSlot, firstOf, lookedUp, type Slot, tupleOf } from "./slot.ts";
 
 /** What a run may write into JSON. */
-const writtenInJson = ["t_valid", "t_invalid", "provenance", "inherit", "inherit_owners", "references", ...markFields];
+const writtenInJson = [
+  "t_valid",
+  "t_invalid",
+  "created_at",
+  "provenance",
+  "inherit",
+  "inherit_owners",
+  "references",
+  ...markFields,
+];
 
 const allFound = <Item>(items: (Item | undefined)[]): items is Item[] => items.every((item) => item !== undefined);
 
@@ -33,17 +42,28 @@ export class Finder {
     const type = allowedTypes[field];
     if (typeof given === "string") return this.slot(field, given, type);
     if (Array.isArray(given)) {
-      const choices = given.map((part) => (typeof part === "string" ? { column: part, prefix: undefined } : part));
+      const choices = given.map((part) => (typeof part === "string" ? { column: part } : part));
       const parts = choices.map(({ column }) => this.slot(field, column, keyType));
       if (!allFound(parts)) return undefined;
-      return field === "id" ? tupleOf(parts) : firstOf(parts.map((slot, n) => ({ slot, prefix: choices[n]?.prefix })));
+      return field === "id" ? tupleOf(parts) : firstOf(parts.map((slot, n) => ({ ...choices[n], slot })));
     }
     if ("table" in given) return this.elsewhere(field, given);
+    if ("or_key" in given) {
+      const slot = this.slot(field, given.column, type);
+      if (!slot || slot.path) return slot?.path && atPath({ ...slot.path, otherKey: given.or_key }, true);
+      return this.refuse({ what: `"${slot.name}" is not inside JSON, as or_key needs`, fix: "leave or_key out" });
+    }
     const end = this.slot(field, given.column, given.last_day ? { ...type, form: jsonForms.lastDay } : type);
     if (end && given.last_day && !end.path) {
       return this.refuse({ what: `"${end.name}" is not inside JSON, as last_day needs`, fix: "leave last_day out" });
     }
     return end && { ...end, writable: end.writable && !given.read_only };
+  }
+
+  lease(name: string): Slot | undefined {
+    const slot = this.slot("a lease", name, allowedTypes.deleted_at);
+    if (!slot || slot.writable) return slot;
+    return this.refuse({ what: `a merge could not extend the lease in "${name}"`, fix: "map a plain column" });
   }
 
   table(role: string, { table, optional }: { table: string; optional?: boolean }): Neighbour | undefined {

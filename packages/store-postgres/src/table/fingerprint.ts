@@ -4,6 +4,7 @@ import { canonical } from "@compactor/rules";
 import { sql } from "drizzle-orm";
 import { builtInTable, fields, type TableDescription } from "./description.ts";
 import type { Mapping } from "./mapping.ts";
+import type { PresetLayout } from "./presets.ts";
 import type { Shape } from "./shape.ts";
 
 export async function readFingerprint(
@@ -11,8 +12,9 @@ export async function readFingerprint(
   { name, storage }: Shape,
   { matchAlso, inherited }: Mapping,
   description: TableDescription,
+  firstColumns: PresetLayout["firstColumns"] = {},
 ): Promise<string> {
-  const { columns } = description;
+  const columns = { ...description.columns, ...firstColumns };
   const spell = (given: unknown): string => (typeof given === "string" ? given : canonical(given));
   const mapped = [
     ...fields.flatMap((field) => (columns[field] ? [`${field}=${spell(columns[field])}`] : [])),

@@ -5,6 +5,8 @@ import type { Column } from "./catalog.ts";
 export interface JsonPath {
   base: Column;
   keys: string[];
+  /** Takes the place of the last key, in a row that has a value only under this one. */
+  otherKey?: string;
   form: JsonForm;
 }
 
@@ -22,10 +24,21 @@ export const literal = (text: string): SQL => sql.raw(`'${text.replaceAll("'", "
 
 export const keysOf = ({ keys }: JsonPath): SQL => sql`array[${sql.join(keys.map(literal), sql`, `)}]`;
 
-function walk(base: SQL, { keys }: JsonPath, last: "->" | "->>"): SQL {
-  const steps = keys.map((key, place) => sql` ${sql.raw(place === keys.length - 1 ? last : "->")} ${literal(key)}`);
+function follow(base: SQL, keys: SQL[], last: "->" | "->>"): SQL {
+  const steps = keys.map((key, place) => sql` ${sql.raw(place === keys.length - 1 ? last : "->")} ${key}`);
   return sql`(${base}${sql.join(steps)})`;
 }
+
+/** The keys under which one row has the value. */
+function keysIn(base: SQL, { keys, otherKey }: JsonPath): SQL[] {
+  const usual = keys.map(literal);
+  if (otherKey === undefined) return usual;
+  const outer = usual.slice(0, -1);
+  const isOther = sql`${follow(base, usual, "->>")} is null and ${follow(base, [...outer, literal(otherKey)], "->>")} is not null`;
+  return [...outer, sql`(case when ${isOther} then ${literal(otherKey)} else ${usual.at(-1)} end)`];
+}
+
+const walk = (base: SQL, path: JsonPath, last: "->" | "->>"): SQL => follow(base, keysIn(base, path), last);
 
 export const jsonAt = (base: SQL, path: JsonPath): SQL => sql`${walk(base, path, "->")}::jsonb`;
 
@@ -38,7 +51,7 @@ export const unreadableAt = (base: SQL, path: JsonPath): SQL =>
 
 /** SQL's null takes the key away. */
 export const withJsonAt = (base: SQL, path: JsonPath, json: SQL): SQL =>
-  sql`jsonb_set_lax(${base}, ${keysOf(path)}, ${json}, true, 'delete_key')`;
+  sql`jsonb_set_lax(${base}, array[${sql.join(keysIn(base, path), sql`, `)}], ${json}, true, 'delete_key')`;
 
 // PostgreSQL 15 has no cast that survives bad input, so these admit only days and times that exist.
 const DAY =

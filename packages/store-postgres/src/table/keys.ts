@@ -5,10 +5,15 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Column } from "./catalog.ts";
 import type { TableDescription } from "./description.ts";
 import { integerTypes, textTypes } from "./field-types.ts";
-import type { Reader, Slot } from "./slot.ts";
+import { literal } from "./json-path.ts";
+import { escapeRegExp, type Reader, type Slot } from "./slot.ts";
 
-export const UUID = "^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$";
-const uuid = new RegExp(UUID);
+const WITH_DASHES = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+/** An MD5 hash, which a program computes to ask for a row, has 32 digits too. So these must show a generated UUID. */
+const WITHOUT_DASHES = "[0-9a-f]{12}[1467][0-9a-f]{3}[89ab][0-9a-f]{15}";
+export const UUID = `^(?:${WITH_DASHES}|${WITHOUT_DASHES})$`;
+/** As a column of the type `uuid` spells it. */
+const uuid = new RegExp(`^${WITH_DASHES}$`);
 
 export const isText = (column: Column): boolean => textTypes.includes(column.baseType);
 
@@ -19,8 +24,13 @@ function comparedAs(column: Column): string {
 
 const indexed = (row: Reader, slot: Slot): SQL => (comparedAs(slot) === "text" ? sql`${row(slot)}::text` : row(slot));
 
-export const equals = (row: Reader, slot: Slot, text: SQL): SQL =>
-  sql`${indexed(row, slot)} = (${text})::${sql.raw(comparedAs(slot))}`;
+export function equals(row: Reader, slot: Slot, text: SQL): SQL {
+  if (!slot.sharedKey) return sql`${indexed(row, slot)} = (${text})::${sql.raw(comparedAs(slot))}`;
+  const { slot: key, ambiguous, addedPrefix } = slot.sharedKey;
+  // For an ordinary name, the planner drops the second condition.
+  return sql`(${equals(row, key, sql`regexp_replace(${text}, ${literal(addedPrefix)}, '')`)}
+    and (${text} !~ ${literal(ambiguous)} or ${row(slot)} = ${text}))`;
+}
 
 export function isIn(row: Reader, slot: Slot, keys: readonly string[]): SQL {
   const possible = textArray(keys.filter((key) => canHold(slot, key)));
@@ -46,6 +56,6 @@ export function partsOfId(id: string): string[] {
 
 /** A regular expression for the projects within reach, which PostgreSQL and JavaScript read alike. */
 export function namespacePattern({ namespaces = ["*"] }: TableDescription): string {
-  const patterns = namespaces.map((name) => name.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*"));
+  const patterns = namespaces.map((name) => name.split(/\*+/).map(escapeRegExp).join(".*"));
   return `^(?:${patterns.join("|")})$`;
 }

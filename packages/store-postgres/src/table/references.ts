@@ -1,10 +1,12 @@
+import { list, query, type Tx } from "@compactor/ledger/sql";
+import { type SQL, sql } from "drizzle-orm";
 import type { TableDescription } from "./description.ts";
 import { integerTypes, jsonTypes, keyType, listType } from "./field-types.ts";
 import type { Finder } from "./finder.ts";
 import { jsonForms } from "./json-path.ts";
 import type { Mapping } from "./mapping.ts";
 import type { Neighbour } from "./neighbours.ts";
-import type { Slot } from "./slot.ts";
+import { readerOfAlias, type Slot } from "./slot.ts";
 import type { Storage } from "./storage.ts";
 
 /** A place in another table that names edges: by one id, or by an array or a JSON list of them. */
@@ -17,6 +19,8 @@ export interface Reference {
   deletesEmpty: boolean;
   /** Whether an index can find the rows that name an edge. */
   indexed: boolean;
+  /** If there are any, the place names only edges that have a value in one of these. */
+  onlyIf: Slot[];
 }
 
 const referenceType = {
@@ -48,8 +52,16 @@ export function findReferences(edges: Storage, { mapped }: Mapping, description:
     // An index on JSON finds texts, not numbers.
     const indexed = !(isJson && integerTypes.includes(id.baseType)) && isIndexed(table, slot, isList);
     const owner = given.project ? find.slot("project", given.project, keyType, table.columns) : undefined;
-    return [{ table, slot, isList, project: owner, deletesEmpty: given.delete_empty === true, indexed }];
+    const onlyIf = (given.only_if ?? []).flatMap((name) => find.slot("only_if", name) ?? []);
+    return [{ table, slot, isList, project: owner, deletesEmpty: given.delete_empty === true, indexed, onlyIf }];
   });
+}
+
+/** Whether the reference could name one of the rows `e`. A place that no index serves is not worth a scan otherwise. */
+export async function mayNameAny(tx: Tx, { onlyIf }: Reference, rows: SQL): Promise<boolean> {
+  if (onlyIf.length === 0) return true;
+  const values = list(onlyIf.map(readerOfAlias("e")));
+  return (await query(tx, sql`select from (${rows}) e where num_nonnulls(${values}) > 0 limit 1`)).length > 0;
 }
 
 function isIndexed({ storage }: Neighbour, { name, path }: Slot, isList: boolean): boolean {

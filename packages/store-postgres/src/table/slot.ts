@@ -14,7 +14,29 @@ export interface Slot extends Column {
   /** The slots that it is made from. */
   parts?: Slot[];
   lookup?: Lookup;
+  sharedKey?: SharedKey;
 }
+
+/**
+ * The user `agent:x` and the agent `x` would have one name, so the user's is `user:agent:x`. An index still lists both
+ * under the key `agent:x`. The patterns are read alike by PostgreSQL and JavaScript.
+ */
+export interface SharedKey {
+  /** What the index holds. */
+  slot: Slot;
+  /** Matches the names and the keys that this concerns. */
+  ambiguous: string;
+  /** Matches the start of a name that is no part of its key. */
+  addedPrefix: string;
+}
+
+export const keyOfName = (name: string, shared?: SharedKey): string =>
+  shared ? name.replace(new RegExp(shared.addedPrefix), "") : name;
+
+/** The slot as an index lists it. */
+export const indexKeyOf = (slot: Slot): Slot => slot.sharedKey?.slot ?? slot;
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** The rows of another table that belong to an edge. */
 export interface Lookup {
@@ -41,7 +63,7 @@ function derived(name: string, { type, baseType }: Pick<Column, "type" | "baseTy
   return { name, number: 0, type, plainType: type, baseType, writable: false, notNull: false, stored: null, read };
 }
 
-function atPath(path: JsonPath, mayWrite: boolean): Slot {
+export function atPath(path: JsonPath, mayWrite: boolean): Slot {
   const { base, keys, form } = path;
   // Writing into `json`, unlike `jsonb`, would reformat all the rest of it.
   const writable = mayWrite && base.writable && base.baseType === "jsonb";
@@ -70,15 +92,37 @@ export function tupleOf(parts: Slot[]): Slot {
   return { ...derived(namesOf(parts), jsonForms.text, read), parts };
 }
 
-export function firstOf(choices: { slot: Slot; prefix?: string }[]): Slot {
-  const parts = choices.map(({ slot }) => slot);
-  const read = (row: Reader): SQL => {
-    const texts = choices.map(({ slot, prefix }) => {
-      const text = sql`nullif(${row(slot)}::text, '')`;
-      return prefix ? sql`${literal(prefix)} || ${text}` : text;
-    });
-    return sql`coalesce(${list(texts)})`;
+interface Choice {
+  slot: Slot;
+  prefix?: string;
+  prefix_if_ambiguous?: string;
+}
+
+/** The first of the choices that is set, as text. */
+export function firstOf(choices: Choice[]): Slot {
+  const prefixed = (text: SQL, { prefix }: Choice): SQL => (prefix ? sql`${literal(prefix)} || ${text}` : text);
+  const key = firstSet(choices, prefixed);
+  const added = choices.find((choice) => choice.prefix_if_ambiguous)?.prefix_if_ambiguous;
+  const prefixes = choices.flatMap(({ prefix }) => (prefix ? escapeRegExp(prefix) : []));
+  if (!added || prefixes.length === 0) return key;
+
+  // A value that already begins with the added prefix gets it again, so that no two values share a name.
+  const start = `(?:${escapeRegExp(added)})*(?:${prefixes.join("|")})`;
+  const name = firstSet(choices, (text, choice) =>
+    choice.prefix_if_ambiguous
+      ? sql`case when ${text} collate "C" ~ ${literal(`^${start}`)} then ${literal(added)} || ${text} else ${text} end`
+      : prefixed(text, choice),
+  );
+  return {
+    ...name,
+    sharedKey: { slot: key, ambiguous: `^${start}`, addedPrefix: `^${escapeRegExp(added)}(?=${start})` },
   };
+}
+
+function firstSet(choices: Choice[], spell: (text: SQL, choice: Choice) => SQL): Slot {
+  const parts = choices.map(({ slot }) => slot);
+  const read = (row: Reader): SQL =>
+    sql`coalesce(${list(choices.map((choice) => spell(sql`nullif(${row(choice.slot)}::text, '')`, choice)))})`;
   return { ...derived(namesOf(parts), jsonForms.text, read), parts };
 }
 
