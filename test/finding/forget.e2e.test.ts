@@ -143,15 +143,6 @@ test("a dump holds none of a forgotten project's words or vectors, and all of it
   expect((await forget(project)).body).toMatchObject({ edges: 11, runs: 1 });
 });
 
-test("vectors that the release cached, for no known project, go with any that had tier 2", async () => {
-  const [first, second] = [await given([{ id: "a" }]), await given([{ id: "a" }])];
-  await first.run();
-  await second.run({ tier: 2 });
-  await sql`insert into compactor.embeddings (key, vector) values ('released', '{1}')`;
-  const left = async () => (await sql`select from compactor.embeddings where key = 'released'`).length;
-  expect([await forget(first.project).then(left), await forget(second.project).then(left)]).toEqual([1, 0]);
-});
-
 test("it takes the exact name, and is refused while a run is unfinished", async () => {
   const { project, live } = await given([
     { id: "a", fact: "Waits." },

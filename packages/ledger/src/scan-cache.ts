@@ -15,7 +15,10 @@ export async function writeScanCache(tx: Tx, project: string, key: string, data:
   await tx
     .insert(scanCache)
     .values({ project, key, data })
-    .onConflictDoUpdate({ target: [scanCache.project, scanCache.key], set: { data: sql`excluded.data` } });
+    .onConflictDoUpdate({
+      target: [scanCache.project, scanCache.key],
+      set: { data: sql`excluded.data`, written_at: sql`now()` },
+    });
 }
 
 export async function pruneScanCache(tx: Tx, project: string, keep: string[] = []): Promise<void> {

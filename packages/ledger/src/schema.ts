@@ -286,7 +286,7 @@ export const foldings = compactor.table(
 export const verdicts = compactor.table(
   "verdicts",
   {
-    /** A hash of the pair's content, the model and the prompt. */
+    /** A hash of the project, the pair's content, the model and the prompt. */
     key: key().primaryKey(),
     verdict: text().$type<Verdict | "reverse" | "replaces" | "same" | "different">().notNull(),
     /** Goes when the undo window of the run that asked closes. */
@@ -297,16 +297,20 @@ export const verdicts = compactor.table(
   (table) => [index("verdicts_to_forget").on(table.run).where(sql`reason is not null`)],
 );
 
-export const embeddings = compactor.table("embeddings", {
-  /** A hash of the model and the text. */
-  key: key().primaryKey(),
-  vector: real().array().notNull(),
-  /** Tells the vector from an earlier one under the same key. */
-  cached_at: instant().notNull().default(sql`now()`),
-  used_at: instant().notNull().default(sql`now()`),
-  /** The run that asked, with whose project it is forgotten. Null if 0.1.0 did. */
-  run: bigint({ mode: "number" }),
-});
+export const embeddings = compactor.table(
+  "embeddings",
+  {
+    /** A hash of the project, the model and the text. */
+    key: key().primaryKey(),
+    vector: real().array().notNull(),
+    /** Tells the vector from an earlier one under the same key. */
+    cached_at: instant().notNull().default(sql`now()`),
+    used_at: instant().notNull().default(sql`now()`),
+    /** The run that asked, which tells whose project the vector is. */
+    run: runNumber(),
+  },
+  (table) => [index("embeddings_by_run").on(table.run)],
+);
 
 /** What each piece of a large scan found, until its run ends. */
 export const scanPieces = compactor.table(
@@ -329,7 +333,12 @@ export const scanPieces = compactor.table(
 /** What a project's last scan left for the next. Any of it may be lost. */
 export const scanCache = compactor.table(
   "scan_cache",
-  { project: key().notNull(), key: key().notNull(), data: bytes().notNull() },
+  {
+    project: key().notNull(),
+    key: key().notNull(),
+    data: bytes().notNull(),
+    written_at: instant().notNull().default(sql`now()`),
+  },
   (table) => [primaryKey({ columns: [table.project, table.key] })],
 );
 

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { sql } from "drizzle-orm";
 import type { Tx } from "./connection.ts";
 import { markUsed } from "./retention.ts";
@@ -5,6 +6,9 @@ import { verdicts } from "./schema.ts";
 import { textArray } from "./values.ts";
 
 export type CachedVerdict = Omit<typeof verdicts.$inferSelect, "used_at">;
+
+/** Each project has verdicts of its own, as Claude's reason for one pair can quote any fact in the same request. */
+export const verdictKey = (project: string, questionKey: string): string => hash("sha256", questionKey + project);
 
 export async function readCachedVerdicts(tx: Tx, keys: string[]): Promise<CachedVerdict[]> {
   await markUsed(tx, verdicts, sql`select unnest(${textArray(keys)})`);
@@ -14,11 +18,8 @@ export async function readCachedVerdicts(tx: Tx, keys: string[]): Promise<Cached
     .where(sql`key = any(${textArray(keys)})`);
 }
 
-/** The first verdict on a pair stands. Rows go in by key, so that two runs that write the same keys cannot deadlock. */
+/** The first verdict on a pair stands. */
 export async function cacheVerdicts(tx: Tx, rows: CachedVerdict[]): Promise<void> {
   if (rows.length === 0) return;
-  await tx
-    .insert(verdicts)
-    .values(rows.toSorted((a, b) => (a.key < b.key ? -1 : 1)))
-    .onConflictDoNothing();
+  await tx.insert(verdicts).values(rows).onConflictDoNothing();
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  forgetCachedContent,
   forgetContent,
-  forgetReasons,
   holdIfUnused,
   ledgerLength,
   listExpiredRuns,
@@ -63,6 +63,6 @@ export async function forgetExpiredRuns({ database }: Pick<Services, "database">
       await database.transaction((tx) => forgetContent(tx, run.number, { from, to: from + ROWS_AT_ONCE - 1 }));
     }
     if (signal?.aborted) return;
-    await database.longTransaction((tx) => forgetReasons(tx, run));
+    await database.longTransaction((tx) => forgetCachedContent(tx, run));
   }
 }

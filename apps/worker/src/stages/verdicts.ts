@@ -1,5 +1,5 @@
 import { PAIRS_PER_REQUEST, type Problem, type Verification, type Verifier, type VerifyHooks } from "@compactor/judge";
-import { type CachedVerdict, cacheVerdicts, type Run, readCachedVerdicts } from "@compactor/ledger";
+import { type CachedVerdict, cacheVerdicts, type Run, readCachedVerdicts, verdictKey } from "@compactor/ledger";
 import { Failure } from "@compactor/runtime";
 import { Budget } from "./budget.ts";
 import type { Ports } from "./ports.ts";
@@ -78,7 +78,8 @@ export class Verdicts<Question extends object, Verdict extends CachedVerdict["ve
 
   private async lookUp(questions: Question[]): Promise<Keyed<Question>[]> {
     const { model } = this.ports.judge;
-    const keyed = questions.map((question) => ({ ...question, key: this.inquiry.keyOf(model, question) }));
+    const keyOf = (question: Question): string => verdictKey(this.run.project, this.inquiry.keyOf(model, question));
+    const keyed = questions.map((question) => ({ ...question, key: keyOf(question) }));
     const keys = keyed.filter(this.isOpen).map(({ key }) => key);
     for (const cached of await this.ports.ledger.read((tx) => readCachedVerdicts(tx, keys))) {
       this.known.set(cached.key, { outcome: cached.verdict as Verdict, explanation: cached.reason });

@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { query, type Tx } from "../connection.ts";
-import { changes, keptPairs, runs, verdicts } from "../schema.ts";
+import { changes, embeddings, keptPairs, runs, scanCache, verdicts } from "../schema.ts";
 import type { Range } from "./outcomes.ts";
 import { lastSeq } from "./pair.ts";
 
@@ -48,8 +48,18 @@ export async function forgetContent(tx: Tx, run: number, { from, to }: Range): P
   await tx.execute(sql`update ${keptPairs} set ${noContent} where ${holdsContent}`);
 }
 
-/** The last step of forgetting a run's content: it deletes Claude's reasons, which quote the facts too. */
-export async function forgetReasons(tx: Tx, { id, number }: RunKey): Promise<void> {
+/**
+ * The last step of forgetting a run's content. Claude's reasons quote the facts. A vector that no later run has used may
+ * be that of an edge which has left the store, and so may a part of any scan that this run or an earlier one stored.
+ */
+export async function forgetCachedContent(tx: Tx, { id, number }: RunKey): Promise<void> {
   await tx.update(verdicts).set({ reason: null }).where(sql`run = ${number} and reason is not null`);
+  const project = sql`(select project from ${runs} where id = ${id})`;
+  const finished = sql`(select finished_at from ${runs} where id = ${id})`;
+  await tx.execute(sql`delete from ${embeddings} where used_at <= ${finished}
+    and run = any(array(select number from ${runs} where project = ${project}))`);
+  // SKIP LOCKED: a run that holds a row is replacing or removing it, and waiting for it could deadlock that run.
+  await tx.execute(sql`delete from ${scanCache} where project = ${project} and key in (
+    select key from ${scanCache} where project = ${project} and written_at <= ${finished} for update skip locked)`);
   await tx.update(runs).set({ holds_content: false }).where(eq(runs.id, id));
 }

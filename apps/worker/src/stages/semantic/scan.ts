@@ -5,7 +5,7 @@ import type { Ports } from "../ports.ts";
 import { scanChanges } from "./cache/changes.ts";
 import { readLastScan, storeLastScan } from "./cache/last-scan.ts";
 import { type Seen, seenByAll } from "./cache/seen.ts";
-import { embedMissing } from "./embed.ts";
+import { cachedModelOf, embedMissing } from "./embed.ts";
 import { Findings } from "./findings.ts";
 import { type Piece, type ScanPorts, scan, sourceOf, splitScan } from "./pieces.ts";
 
@@ -34,7 +34,7 @@ export async function findCandidates(
 
 async function findSimilar(ports: ScanPorts & Ports<"judge">, run: Run, scanned: boolean): Promise<Findings | Piece[]> {
   const { judge } = ports;
-  const source = sourceOf(ports, run, judge.embedder?.model);
+  const source = sourceOf(ports, run, judge.embedder && cachedModelOf(run, judge.embedder));
   if (scanned) return gatherPieces(ports, run, source);
   if (judge.embedder) await embedMissing(ports, run, judge.embedder);
   return (await scanIfKnown(ports, run, source)) ?? scanInFull(ports, run, source);
