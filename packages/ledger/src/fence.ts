@@ -1,6 +1,7 @@
 import type { Policy } from "@compactor/rules";
 import { Failure } from "@compactor/runtime";
-import { type Database, joinByHash, type Tx, type Work } from "./connection.ts";
+import { joinByHash, type Tx, type Work } from "./connection.ts";
+import type { Database } from "./database.ts";
 import { holdIfClaimed, type RunRow } from "./runs.ts";
 
 /** A run as one attempt of one stage found it. */

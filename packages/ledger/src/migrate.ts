@@ -1,7 +1,8 @@
 import { Failure, packageFile } from "@compactor/runtime";
 import { sql } from "drizzle-orm";
 import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
-import { type Database, query, queryOne, type Tx } from "./connection.ts";
+import { query, queryOne, type Tx } from "./connection.ts";
+import type { Database } from "./database.ts";
 
 /**
  * Applies the missing migrations in one transaction, and returns how many there were. The journal is Drizzle's, but

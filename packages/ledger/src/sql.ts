@@ -9,4 +9,5 @@ export * from "./read/json.ts";
 export * from "./read/slices.ts";
 export * from "./read/words.ts";
 export * from "./schema.ts";
+export { withSavepoint } from "./transaction.ts";
 export * from "./values.ts";

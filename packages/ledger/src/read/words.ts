@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Database, Work } from "../connection.ts";
+import type { Work } from "../connection.ts";
+import type { Database } from "../database.ts";
 
 /** Which items of a list are wanted, and until when. */
 export interface Search {
