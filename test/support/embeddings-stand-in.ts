@@ -39,5 +39,3 @@ export async function startEmbeddingsStandIn(options: { embed: Embed; apiKey?: s
   };
   return standIn;
 }
-
-export type EmbeddingsStandIn = Awaited<ReturnType<typeof startEmbeddingsStandIn>>;

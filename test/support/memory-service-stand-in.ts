@@ -39,5 +39,3 @@ export async function startMemoryServiceStandIn(options: { token?: string } = {}
   };
   return standIn;
 }
-
-export type MemoryServiceStandIn = Awaited<ReturnType<typeof startMemoryServiceStandIn>>;
