@@ -49,7 +49,7 @@ describe.each(PRODUCTS)("%s", (product) => {
     return {
       ...{ project, id, add, on },
       merge: (input = {}) => ended(client.startNodes({ project, ...input })),
-      apply: (plan) => ended(client.startApply(plan.id)),
+      apply: (plan, input = {}) => ended(client.startApply(plan.id, input)),
       undo: (run, input = {}) => ended(client.startUndo(run.id, input)),
       name(name, vector) {
         const { setVector, floats } = owner.graphOf(project).dialect;
@@ -189,6 +189,69 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await owner.read(graph.project, `MATCH (e:Entity {uuid: $project + '/${FULL}'})`, "e.founded")).toEqual([
       [1911n],
     ]);
+    // The emptied entity is the last to hold its value, so no run removes it.
+    expect(await graph.fates(await graph.merge())).toEqual({});
+    expect(await owner.read(graph.project, "MATCH (e:Entity {uuid: $project + '/IBM'})", "e.founded")).toEqual([
+      [1924n],
+    ]);
+  });
+
+  test("an emptied entity that gains a value of its own after the plan is not removed", async () => {
+    const graph = await given(firm);
+    for (const name of [FULL, "IBM"]) await graph.on(name, "SET e.founded = 1911");
+    await graph.merge();
+    const plan = await graph.merge({ dry_run: true });
+    await graph.on("IBM", "SET e.founded = 1924");
+    expect(await graph.fates(await graph.apply(plan))).toEqual({ IBM: "survivor_changed", "I.B.M.": "purge applied" });
+  });
+
+  test.for([
+    ["IBM", "I.B.M.", "is still there"],
+    ["I.B.M.", "IBM", "is still there"],
+    ["IBM", "I.B.M.", "was purged"],
+    ["I.B.M.", "IBM", "was purged"],
+  ])("undoing %s alone leaves what %s, which %s, had too", async ([undone, staying, fate]) => {
+    const graph = await given(firm);
+    await owner.insertEpisodes(graph.project, { [graph.id("episode")]: [] });
+    for (const name of [undone, staying]) {
+      await graph.on(name, "SET e:Company, e.summary = 'Makes mainframes.', e.founded = 1911");
+      await graph.on(
+        name,
+        "MATCH (p:Episodic {group_id: $project}) CREATE (p)-[:MENTIONS {uuid: $uuid + ' m', group_id: $project}]->(e)",
+      );
+    }
+    await graph.on(undone, "SET e.ticker = 'IBM'");
+    const before = await graph.dump();
+    const run = await graph.merge();
+    expect(Object.values(await graph.ends("MENTIONS"))).toEqual([` → ${FULL}`]);
+    const exclude_edge_ids = [graph.id(undone)];
+    const purge =
+      fate === "was purged" && (await graph.apply(await graph.merge({ dry_run: true }), { exclude_edge_ids }));
+
+    await graph.undo(run, { edge_ids: [graph.id(undone)] });
+    const survivor = `MATCH (e:Company {uuid: $project + '/${FULL}'})`;
+    expect(await owner.read(graph.project, survivor, "e.summary, e.founded, e.ticker")).toEqual([
+      ["Makes mainframes.", 1911n, null],
+    ]);
+    expect(await graph.ends("MENTIONS")).toEqual({ [`${undone} m`]: ` → ${undone}`, [`${staying} m`]: ` → ${FULL}` });
+    if (purge) await graph.undo(purge);
+    await graph.undo(run);
+    expect(await graph.dump()).toEqual(before);
+  });
+
+  test("a merge whose image 0.1.0 stored is undone", async () => {
+    const graph = await given(firm);
+    await graph.on("IBM", "SET e.ticker = 'IBM'");
+    await graph.point("Episodic", "MENTIONS", "IBM");
+    const before = await graph.dump();
+    const run = await graph.merge();
+    const pointer = { map: { type: "MENTIONS", uuid: `${graph.id("IBM")} MENTIONS`, entity: graph.id("IBM") } };
+    const gift = { map: { labels: [], attributes: { map: { ticker: "IBM" } }, blanks: { map: { ticker: null } } } };
+    const image = JSON.stringify({ map: { pointers: [pointer], gift } });
+    await service.sql`update compactor.changes set move = move || jsonb_build_object('image', ${image}::text)
+      where edge_id = ${graph.id("IBM")}`;
+    await graph.undo(run);
+    expect(await graph.dump()).toEqual(before);
   });
 
   test("names that only their vectors join are found, and one undo leaves what another merge gave", async () => {
@@ -229,6 +292,29 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await found()).toEqual({ [facts[FULL]]: FULL, [facts.IBM]: FULL });
     for (const { id } of runs.reverse()) await api.client.wait(await api.client.startUndo(id));
     expect(await call("dump")).toEqual(before);
+  });
+
+  test("the real Graphiti removes a survivor with the one episode that named both entities", async () => {
+    const graphiti = startGraphiti(owner.url, "0.31");
+    onTestFinished(graphiti.stop);
+    const project = newProject().replaceAll("-", "");
+    const call = (method, ...rest) => graphiti.call(method, project, ...rest);
+    const episode = await call("add", {
+      from: FULL,
+      to: "IBM",
+      name: "IS",
+      fact: "It is called IBM.",
+      at: "2020-01-01T00:00:00Z",
+    });
+    const before = await call("dump");
+    const run = await api.client.mergeNodes({ project });
+    expect(run.details.nodes_merged).toBe(1);
+    await api.client.wait(await api.client.startUndo(run.id, { keep_apart: false }));
+    expect(await call("dump")).toEqual(before);
+
+    await api.client.mergeNodes({ project });
+    await call("remove", episode);
+    expect(await owner.read(project, "MATCH (e:Entity {group_id: $project})", "e.name")).toEqual([["IBM"]]);
   });
 
   test("a worker killed before or after the graph's transaction changes no outcome", async () => {

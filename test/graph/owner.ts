@@ -12,6 +12,8 @@ const INDEXES = [
   ["(n:Episodic)", "n.group_id"],
   ["()-[n:RELATES_TO]-()", "n.uuid"],
   ["()-[n:RELATES_TO]-()", "n.group_id"],
+  ["()-[n:MENTIONS]-()", "n.uuid"],
+  ["()-[n:HAS_MEMBER]-()", "n.uuid"],
 ];
 
 const NAMES = { id: "uuid", relation: "name", provenance: "episodes", t_valid: "valid_at", t_invalid: "invalid_at" };

@@ -1,5 +1,6 @@
 // What this store keeps in the ledger, and reads from it.
 import type { Instant } from "@compactor/contract";
+import type { Run } from "@compactor/ledger";
 import {
   cacheKey,
   changes,
@@ -63,6 +64,40 @@ export async function readImages(tx: Tx, positions: Position[]): Promise<Map<str
       where ${isAmong(wanted)} and c.image is not null`,
   );
   return new Map(rows.map((row) => [keyOf(row), unpack<Image>(row.image)]));
+}
+
+/** A change of a node run that stands, while the ledger holds its image. */
+export interface NodeChange extends Position {
+  keep: string;
+  drop: string;
+  image: string;
+}
+
+/** Returns the changes of one stage that have one of the ids in a column, in the order in which they were applied. */
+export async function readNodeChanges(
+  tx: Tx,
+  { edge_table, project }: Run,
+  stage: "node" | "purge",
+  column: "edge_id" | "survivor_id",
+  ids: string[],
+): Promise<NodeChange[]> {
+  if (ids.length === 0) return [];
+  return query(
+    tx,
+    sql`select run::float8, seq, survivor_id as keep, edge_id as drop, move ->> 'image' as image from ${changes}
+      where run = any(${runsOn(edge_table, project, 0, "nodes")}) and stage = ${stage} and state = 'applied'
+        and move is not null and ${sql.identifier(column)} = any(${textArray(ids)}) order by run, seq`,
+  );
+}
+
+/** The new image of a merge of entities that stays while another into the same survivor is undone. */
+export type RestatedMerge = Position & { image: string };
+
+export async function restateNodeMerges(tx: Tx, merges: RestatedMerge[]): Promise<void> {
+  if (merges.length === 0) return;
+  await tx.execute(sql`update ${changes} c set move = c.move || jsonb_build_object('image', v.image)
+    from ${records(merges, "run bigint, seq integer, image text")}
+    where ${isAmong(merges)} and c.run = v.run and c.seq = v.seq`);
 }
 
 /** The last merge that took this edge out of the graph, while the ledger holds its image. */

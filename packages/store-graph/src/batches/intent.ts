@@ -26,7 +26,7 @@ import {
 import type { Driver } from "../drivers/driver.ts";
 import { graphError, isFault } from "../drivers/faults.ts";
 import type { Group } from "../group.ts";
-import { keepingAlive, type PackedImage, storeImages } from "../ledger.ts";
+import { keepingAlive, type PackedImage, type RestatedMerge, restateNodeMerges, storeImages } from "../ledger.ts";
 import { commitIfUnchanged } from "../write/commit.ts";
 import type { EdgeTransaction } from "../write/edges.ts";
 import { closeFence, raiseFence } from "../write/fence.ts";
@@ -40,7 +40,7 @@ export type Intent = { range: Range; ancestors: number[] } & (
       batch: Pick<CheckedUndo, "cleared" | "skips" | "restated" | "apartFromChain">;
       images: PackedImage[];
     }
-  | { kind: "merge" | "split"; batch: NodeBatch }
+  | { kind: "merge" | "split"; batch: NodeBatch; restated?: RestatedMerge[] }
 );
 
 export interface Prepared<Result> {
@@ -124,10 +124,17 @@ async function conclude(tx: Tx, run: RunRow, fence: string, intent: Intent, comm
 
 async function record(tx: Tx, row: RunRow, intent: Intent): Promise<void> {
   const run = { ...row, ancestors: intent.ancestors };
-  if (intent.kind === "apply")
-    return recordApplied(tx, run, intent.range, intent.batch, { endings: new Map(intent.endings) });
-  if (intent.kind !== "undo")
-    return (intent.kind === "merge" ? recordNodesMerged : recordNodesSplit)(tx, run, intent.range, intent.batch);
-  await storeImages(tx, intent.images);
-  await recordUndone(tx, run, intent.range, intent.batch);
+  const { range } = intent;
+  switch (intent.kind) {
+    case "apply":
+      return recordApplied(tx, run, range, intent.batch, { endings: new Map(intent.endings) });
+    case "undo":
+      await storeImages(tx, intent.images);
+      return recordUndone(tx, run, range, intent.batch);
+    case "merge":
+      return recordNodesMerged(tx, run, range, intent.batch);
+    case "split":
+      await restateNodeMerges(tx, intent.restated ?? []);
+      return recordNodesSplit(tx, run, range, intent.batch);
+  }
 }

@@ -4,8 +4,9 @@ import type { RunContext } from "../batches/intent.ts";
 import { numbersOf, textOf } from "../edge.ts";
 import type { Group } from "../group.ts";
 import { chunksOf, type EdgeRow, edgeColumns, relationshipOf, VECTORS_AT_ONCE } from "../read.ts";
-import { applyBatch, idsIn, undoBatch } from "./batches.ts";
-import { conflictsOf, give, hasAllOf } from "./inheritance.ts";
+import { applyBatch, undoBatch } from "./batches.ts";
+import { idsIn } from "./draft.ts";
+import { conflictsOf, hasAllOf, inherit } from "./inheritance.ts";
 import { findConnected, linkOf, readEntities, readNameVectors, type WholeEntity } from "./read.ts";
 
 export function entitiesOf(context: () => Promise<RunContext>): RunNodes {
@@ -38,12 +39,12 @@ async function findConflicts(group: Group, merges: NodePair<NodeRef>[]): Promise
     const dropped = entities.get(drop.id);
     if (!survivor || !dropped) return [];
     const conflicts = conflictsOf(survivor, dropped);
-    if (conflicts.length === 0) give(survivor, dropped);
+    if (conflicts.length === 0) inherit(survivor, dropped);
     return conflicts.map(textOf);
   });
 }
 
-/** One whose survivor has lost what it gave stays, as the last to hold that. */
+/** An emptied entity stays for as long as it has a label or a value that its survivor lacks. */
 async function findEmptied(group: Group, mergedInto: Map<string, string>): Promise<NodePair<NodeRef>[]> {
   const entities = await readEntities(group, [...mergedInto].flat());
   const connected = await findConnected(group.graph, [...entities.keys()]);

@@ -1,14 +1,15 @@
 // What an entity gains from one that merges into it.
 import { isDeepStrictEqual } from "node:util";
+import { textOf } from "../edge.ts";
 import type { Properties, Value } from "../values.ts";
 import type { WholeEntity } from "./read.ts";
 
-/** It is a stored format. */
+/** This is a stored format. */
 export interface InheritedByEntity {
   labels: string[];
   attributes: Properties;
   summary?: string;
-  /** What the survivor had in their place, and in that of an empty summary: nothing, or empty text. */
+  /** What the survivor had in place of each attribute, and of an empty summary: null or empty text. */
   blanks: Properties;
 }
 
@@ -34,30 +35,31 @@ export function conflictsOf(keep: WholeEntity, drop: WholeEntity): string[] {
   );
 }
 
-/** Graphiti rewrites summaries, so they are not compared. */
+/** Whether `drop` holds no label or value that `keep` lacks. Graphiti rewrites summaries, so they are not compared. */
 export const hasAllOf = (keep: WholeEntity, drop: WholeEntity): boolean =>
-  attributesLacking(keep, drop).length + labelsLacking(keep, drop).length === 0;
+  [attributesLacking, labelsLacking, conflictsOf].every((find) => find(keep, drop).length === 0);
 
-export function give(keep: WholeEntity, drop: WholeEntity): InheritedByEntity {
+/** Adds to `keep` the labels, the summary and the attributes of `drop` that it lacks, and returns those. */
+export function inherit(keep: WholeEntity, drop: WholeEntity): InheritedByEntity {
   const attributes = Object.fromEntries(attributesLacking(keep, drop));
   const blanks = Object.fromEntries(Object.keys(attributes).map((name) => [name, own(keep, name) ?? null]));
-  const gift: InheritedByEntity = { labels: labelsLacking(keep, drop), attributes, blanks };
+  const inherited: InheritedByEntity = { labels: labelsLacking(keep, drop), attributes, blanks };
   const properties = { ...keep.properties, ...attributes };
   const has = properties.summary ?? "";
   const offered = drop.properties.summary;
   if (typeof has === "string" && typeof offered === "string" && !has.includes(offered)) {
-    gift.summary = offered;
+    inherited.summary = offered;
     if (has === "") blanks.summary = properties.summary ?? null;
     properties.summary = has === "" ? offered : `${has}\n${offered}`;
   }
   // In Neo4j, Graphiti lists the labels in a property too.
-  if (Array.isArray(properties.labels)) properties.labels = [...properties.labels, ...gift.labels];
-  Object.assign(keep, { properties, labels: [...keep.labels, ...gift.labels] });
-  return gift;
+  if (Array.isArray(properties.labels)) properties.labels = [...properties.labels, ...inherited.labels];
+  Object.assign(keep, { properties, labels: [...keep.labels, ...inherited.labels] });
+  return inherited;
 }
 
-/** The reverse of `give`, but for what others have changed since. */
-export function takeBack(keep: WholeEntity, { labels, attributes, summary, blanks }: InheritedByEntity): void {
+/** Reverses `inherit`, and leaves alone what others have changed since. */
+export function disinherit(keep: WholeEntity, { labels, attributes, summary, blanks }: InheritedByEntity): void {
   const given = Object.keys(attributes).filter((name) => isDeepStrictEqual(own(keep, name), attributes[name]));
   const properties = { ...keep.properties, ...Object.fromEntries(given.map((name) => [name, blanks[name] ?? null])) };
   if (summary !== undefined && typeof properties.summary === "string") {
@@ -68,6 +70,28 @@ export function takeBack(keep: WholeEntity, { labels, attributes, summary, blank
     properties.labels = labels.reduce(withoutLast, properties.labels);
   }
   Object.assign(keep, { properties, labels: keep.labels.filter((label) => !labels.includes(label)) });
+}
+
+/**
+ * After `disinherit` has made `was` into `is`, gives back what `drop`, which stays merged, has too. Returns all that the
+ * survivor now has from `drop`. What others have taken from the survivor since does not come back.
+ */
+export function inheritAgain(
+  { was, is }: Record<"was" | "is", WholeEntity>,
+  drop: WholeEntity,
+  earlier: InheritedByEntity,
+): InheritedByEntity {
+  const properties = Object.fromEntries(attributesOf(drop).filter(([name]) => !isBlank(own(was, name))));
+  const { summary } = drop.properties;
+  if (typeof summary === "string" && textOf(was.properties.summary).includes(summary)) properties.summary = summary;
+  const again = inherit(is, { ...drop, properties, labels: drop.labels.filter((label) => was.labels.includes(label)) });
+  return {
+    ...earlier,
+    ...again,
+    labels: [...earlier.labels, ...again.labels],
+    attributes: { ...earlier.attributes, ...again.attributes },
+    blanks: { ...earlier.blanks, ...again.blanks },
+  };
 }
 
 const withoutLast = (list: Value[], item: Value): Value[] =>

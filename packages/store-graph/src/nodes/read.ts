@@ -5,7 +5,6 @@ import type { Group } from "../group.ts";
 import {
   type EdgeRow,
   edgeColumns,
-  isId,
   type Relationship,
   readByUuid,
   relationshipOf,
@@ -24,18 +23,8 @@ export interface WholeEntity {
   vector?: Value;
 }
 
-/** The relationships by which an episode and a community point at an entity. */
-export const POINTERS = ["MENTIONS", "HAS_MEMBER"] as const;
-
-export interface Pointer {
-  type: (typeof POINTERS)[number];
-  uuid: string;
-  entity: string;
-}
-
 export const ENTITY = "(e:Entity {uuid: x.uuid})";
 export const ENTITY_PROPERTIES = "e{.*, name_embedding: true}";
-export const pointerByUuid = (type: Pointer["type"]): string => `(a)-[e:${type} {uuid: x.uuid}]->(b)`;
 
 export function linkOf({ uuid, from, to, properties }: Relationship): Link {
   return {
@@ -85,23 +74,6 @@ export async function readNameVectors(
 ): Promise<{ uuid: string; name_embedding: Value }[]> {
   const rows = await readByUuid<[string, Value]>(graph, ENTITY, "e.uuid, e.name_embedding", uuids, VECTORS_AT_ONCE);
   return rows.map(([uuid, value]) => ({ uuid, name_embedding: graph.dialect.asVector(value) }));
-}
-
-/** Returns the pointers at these entities. One whose uuid is missing or repeats could not be found again, and is left out. */
-export async function readPointersAt(graph: Graph, entities: string[]): Promise<Pointer[]> {
-  const pointers: Pointer[][] = [];
-  for (const type of POINTERS) {
-    const at = await readByUuid<[Value]>(graph, `(:Entity {uuid: x.uuid})<-[e:${type}]-()`, "e.uuid", entities);
-    const rows = await readByUuid<[string, string]>(
-      graph,
-      pointerByUuid(type),
-      "e.uuid, b.uuid",
-      at.flat().filter(isId),
-    );
-    const repeated = repeatsIn(rows.map(([uuid]) => uuid));
-    pointers.push(rows.flatMap(([uuid, entity]) => (repeated.has(uuid) ? [] : { type, uuid, entity })));
-  }
-  return pointers.flat();
 }
 
 /** Those of the entities that have a relationship of any type. */
