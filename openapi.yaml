@@ -1321,8 +1321,8 @@ paths:
       tags:
         - Projects
       description: Erases its edges in the built-in table, and every copy of their words and vectors in the service's tables.
-        Your own store is never touched. Its runs can no longer be applied or undone. Audits stay, and so do `distinct`
-        decisions on edges that stay.
+        Your own store is never touched. Its runs can no longer be applied or undone. Audits stay, and so do the
+        decisions that keep apart edges or nodes that stay.
       parameters:
         - schema:
             type: string

@@ -68,3 +68,31 @@ test("a table with edges out of a run's reach refuses too", async () => {
   const { call, project } = await apiOn({ ...edgeTable, uuid_ids_only: true });
   expect((await call("POST /compactions/nodes", { json: { project } })).body.detail).toContain("uuid_ids_only");
 });
+
+test("nodes that a person kept apart stay apart after their project is forgotten, though no name is kept", async () => {
+  const own = await startOn(
+    `create table edges (id integer primary key, who text, how text, what text, noted timestamptz default now());
+    insert into edges (id, who, how, what) values
+      (1, 'Ada Lovelace', 'wrote', 'notes'), (2, 'Lovelace', 'met', 'Babbage'), (3, 'Linda Lovelace', 'made', 'films')`,
+    edgeTable,
+  );
+  const { client, stop } = await startTestApi(own.env, { edgeTable });
+  onTestFinished(() => stop().then(own.stop));
+  const [{ project }] = await client.projects().all();
+  const decide = (keep_id, verdict, drop_id) => client.decide(project, { subject: "nodes", keep_id, drop_id, verdict });
+  const merged = async () => (await client.mergeNodes({ project })).details.nodes_merged;
+  own.claude.judgeNodes = knowing(["Ada Lovelace", "Lovelace"]);
+  await decide("Linda Lovelace", "different", "Lovelace");
+  expect(await merged()).toBe(1);
+
+  for (const _ of [1, 2]) await client.forgetProject(project, { confirm: project });
+  const kept = await own.sql`select * from compactor.decisions`;
+  expect(kept).toHaveLength(2);
+  expect(JSON.stringify([kept, await client.decisions(project).all()])).not.toContain("Lovelace");
+
+  await own.sql`insert into edges (id, who, how, what) values (4, 'Lovelace', 'likes', 'horses')`;
+  own.claude.judgeNodes = knowing(["Linda Lovelace", "Lovelace"]);
+  expect(await merged()).toBe(0);
+  await decide("Linda Lovelace", "same", "Lovelace");
+  expect(await merged()).toBe(1);
+});

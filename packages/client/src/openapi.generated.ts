@@ -259,7 +259,7 @@ export interface paths {
         post?: never;
         /**
          * Forget a project, for good
-         * @description Erases its edges in the built-in table, and every copy of their words and vectors in the service's tables. Your own store is never touched. Its runs can no longer be applied or undone. Audits stay, and so do `distinct` decisions on edges that stay.
+         * @description Erases its edges in the built-in table, and every copy of their words and vectors in the service's tables. Your own store is never touched. Its runs can no longer be applied or undone. Audits stay, and so do the decisions that keep apart edges or nodes that stay.
          */
         delete: operations["forgetProject"];
         options?: never;

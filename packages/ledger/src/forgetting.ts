@@ -2,6 +2,7 @@ import { Failure } from "@compactor/runtime";
 import { type SQL, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 import { queryOne, type Tx, write } from "./connection.ts";
+import { hideNodesKeptApart } from "./nodes/decisions.ts";
 import type * as schema from "./schema.ts";
 import { jsonb } from "./values.ts";
 
@@ -64,7 +65,7 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
     change_places: sql`delete from compactor.change_places where ${byRun}`,
     kept_pairs: sql`delete from compactor.kept_pairs where ${byRun}`,
     reviews: sql`delete from compactor.reviews where ${byProject}`,
-    decisions: sql`delete from compactor.decisions where ${byProject} and not (${edgesStay} and verdict = 'distinct')`,
+    decisions: sql`delete from compactor.decisions where ${byProject} and not (${edgesStay} and verdict in ('distinct', 'different'))`,
     foldings: sql`delete from compactor.foldings where ${byProject}
       and hash not in (select unnest(array[keep_hash, drop_hash]) from compactor.decisions where ${byProject})`,
     verdicts: sql`delete from compactor.verdicts where ${byRun}`,
@@ -77,7 +78,12 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
 }
 
 /** Returns how many rows of each table it changed. No run of the project may be at work, nor any import. */
-export async function eraseProject(tx: Tx, forgetting: Forgetting): Promise<Record<TableName, number>> {
+export async function eraseProject(
+  tx: Tx,
+  forgetting: Forgetting,
+  edge_table: string,
+): Promise<Record<TableName, number>> {
+  if (forgetting.edgesStay) await hideNodesKeptApart(tx, { project: forgetting.project, edge_table });
   const counts: Record<string, number> = {};
   for (const [table, statement] of Object.entries(forgettingOf(forgetting))) {
     counts[table] = typeof statement === "string" ? 0 : await write(tx, statement);

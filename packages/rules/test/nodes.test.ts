@@ -5,6 +5,7 @@ import {
   FieldRules,
   fieldsOf,
   findCandidates,
+  hideId,
   MAX_CANDIDATES,
   NodeDecisions,
   recheckNodeMerges,
@@ -189,4 +190,14 @@ test("a node shows the same few facts in any order of reading, and first one tha
   expect(shown[0]).toEqual(shown[1]);
   expect(shown[0].keep.facts).toEqual(["Acme Holdings has Acme"]);
   expect([shown[0].drop.facts[0], new Set(shown[0].drop.facts).size]).toEqual(["Acme Holdings has Acme", 5]);
+});
+
+test("a decision whose names are hidden keeps apart all that it did with them", () => {
+  const made = [{ keep_id: hideId("Linda"), drop_id: hideId("Lovelace"), verdict: "different" as const }];
+  const merged = new NodeDecisions(made, new Map([["Lovelace", "Ada"]]));
+  expect([merged.keepApart("Ada", "Linda"), merged.keepApart("Ada", "Lovelace")]).toEqual([true, false]);
+
+  const decisions = new NodeDecisions(made);
+  expect(decisions.forbid("Ada", "Lovelace", () => undefined)).toBe(false);
+  expect(decisions.forbid("Ada", "Linda", (id) => (id === "Lovelace" ? "Ada" : undefined))).toBe(true);
 });

@@ -30,7 +30,7 @@ export async function forgetProject(
   const forgotten = await context.database.longTransaction(async (tx) => {
     const began = Date.now();
     const run_id = await takeProject(tx, project, requester);
-    const { edges, runs, decisions } = await eraseProject(tx, forgetting);
+    const { edges, runs, decisions } = await eraseProject(tx, forgetting, requester.edgeTable);
     if (edges + runs + decisions === 0 && !forgetting.edgesStay) {
       throw new Failure("not_found", "There is no edge and no run in this project.");
     }

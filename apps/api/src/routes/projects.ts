@@ -91,7 +91,7 @@ export function projectRoutes(api: Api, services: Services): void {
         description:
           "Erases its edges in the built-in table, and every copy of their words and vectors in the service's tables. " +
           "Your own store is never touched. Its runs can no longer be applied or undone. Audits stay, and so do " +
-          "`distinct` decisions on edges that stay.",
+          "the decisions that keep apart edges or nodes that stay.",
         params: ProjectPath,
         querystring: Strict({ confirm: Text({ description: "The project's name again." }) }),
         response: { 200: answer("It is forgotten.", ForgottenProject) },

@@ -29,7 +29,9 @@ export async function forget(project: string, flags: ForgetFlags, context: Conte
   const { edges, runs, decisions, edges_stay, audit_id } = forgotten;
   print(
     `Forgot project ${JSON.stringify(project)}: ${count(edges, "edge")}, ${count(decisions, "decision")} and the changes of ${count(runs, "run")}.`,
-    ...(edges_stay ? ["Its edges in your own store stay, and so do decisions that keep them apart."] : []),
+    ...(edges_stay
+      ? ["Its edges in your own store stay, and so do decisions that keep them or their nodes apart."]
+      : []),
     `Its audits stay, and audit ${audit_id} records this.`,
   );
 }

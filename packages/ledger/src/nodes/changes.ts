@@ -58,7 +58,10 @@ export function standingNodeMerges(fingerprint: string, project: string, since =
 }
 
 /** For each node that has merged, the one that last took its edges. */
-export async function readMergedNodes(tx: Tx, { edge_table, project }: Run): Promise<Map<string, string>> {
+export async function readMergedNodes(
+  tx: Tx,
+  { edge_table, project }: Pick<Run, "project" | "edge_table">,
+): Promise<Map<string, string>> {
   const rows = await query<{ edge_id: string; survivor_id: string }>(
     tx,
     sql`select edge_id, survivor_id from ${standingNodeMerges(edge_table, project)} order by run`,

@@ -1,4 +1,4 @@
-import { type NodeDecision, NodeDecisions } from "@compactor/rules";
+import { hideId, type NodeDecision, NodeDecisions } from "@compactor/rules";
 import { sql } from "drizzle-orm";
 import { NODE } from "../changes/pair.ts";
 import { query, type Tx } from "../connection.ts";
@@ -8,7 +8,7 @@ import { decisions, reviews } from "../schema.ts";
 import { records } from "../values.ts";
 import { readMergedNodes } from "./changes.ts";
 
-export async function readNodeDecisions(tx: Tx, run: Run): Promise<NodeDecisions> {
+export async function readNodeDecisions(tx: Tx, run: Pick<Run, "project" | "edge_table">): Promise<NodeDecisions> {
   const made = await query<NodeDecision>(
     tx,
     sql`select keep_id, drop_id, verdict from ${decisions} where project = ${run.project} and keep_hash = ${NODE}
@@ -29,6 +29,23 @@ export function recordNodeDecisions(
     verdict,
   }));
   return recordDecisions(tx, project, pairs, by);
+}
+
+/** Makes the `different` decisions outlast the forgetting of their project, which takes its names and its merges. */
+export async function hideNodesKeptApart(tx: Tx, run: Pick<Run, "project" | "edge_table">): Promise<void> {
+  const { project } = run;
+  await recordNodeDecisions(tx, project, (await readNodeDecisions(tx, run)).implied(), null);
+  const apart = await query<Record<"pair" | "keep_id" | "drop_id", string>>(
+    tx,
+    sql`select pair, keep_id, drop_id from ${decisions} where project = ${project} and verdict = 'different'`,
+  );
+  const hidden = apart.map(({ pair, keep_id, drop_id }) => ({
+    pair,
+    keep_id: hideId(keep_id),
+    drop_id: hideId(drop_id),
+  }));
+  await tx.execute(sql`update ${decisions} d set keep_id = v.keep_id, drop_id = v.drop_id
+    from ${records(hidden, "pair text, keep_id text, drop_id text")} where d.project = ${project} and d.pair = v.pair`);
 }
 
 /** The hash of an edge, before and after its ends moved. */
