@@ -49,8 +49,23 @@ describe("an import", () => {
     const project = newProject();
     await client.importEdges(project, ndjson([edge({ id: "e000000900000000", fact: "1" }), edge({ fact: "2" })]));
     await client.importEdges(project, ndjson([edge({ fact: "3" }), edge({ fact: "4" })]));
-    await api.sql`insert into compactor.edges (project, source, target, fact) values (${project}, 'a', 'b', '5')`;
-    expect(await factsOf(project)).toEqual([..."12345"]);
+    await api.sql`insert into compactor.edges (project, fact) values (${project}, '5')`;
+    await client.importEdges(project, ndjson([edge({ fact: "6" })]));
+    expect(await factsOf(project)).toEqual([..."123456"]);
+  });
+
+  test("moves no other project's generated ids, whatever ids it brings", async () => {
+    const other = newProject();
+    await client.importEdges(other, many(1));
+    for (const id of ["e000000900000000", "e899999999999999", "e999999999999999"]) {
+      const project = newProject();
+      await client.importEdges(project, ndjson([edge({ id, fact: "1" }), edge({ fact: "2" })]));
+      await client.importEdges(project, ndjson([edge({ fact: "3" })]));
+      expect(await factsOf(project)).toEqual([..."123"]);
+    }
+    await client.importEdges(other, many(1));
+    const [first, second] = (await client.edges(other).all()).map(({ id }) => Number(id.slice(1)));
+    expect(second - first).toBeLessThan(20);
   });
 
   test("stores nothing of a file with bad rows, unless told to skip them", async () => {

@@ -50,10 +50,14 @@ export const edges = compactor.table(
   "edges",
   {
     project: key().notNull(),
-    // Ids that are generated later sort later.
-    id: key().notNull().default(sql`'e' || lpad(nextval('compactor.edge_numbers')::text, 15, '0')`),
-    source: text().notNull(),
-    target: text().notNull(),
+    // Ids that are generated later sort later. The time keeps them clear of ids imported from another installation.
+    id: key()
+      .notNull()
+      .default(
+        sql`'f' || floor(extract(epoch from now()))::bigint || '-' || lpad(nextval('compactor.edge_numbers')::text, 15, '0')`,
+      ),
+    source: text().notNull().default(""),
+    target: text().notNull().default(""),
     relation: text().notNull().default(""),
     fact: text().notNull().default(""),
     embedding: real().array(),

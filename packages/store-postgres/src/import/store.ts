@@ -65,55 +65,41 @@ async function countNewEdges(tx: Tx, isStored: SQL): Promise<number> {
 }
 
 async function addNewEdges(tx: Tx, project: string, isStored: SQL, rows: number, withId: number): Promise<number> {
-  const offset = rows > withId ? await offsetPastTakenIds(tx, project) : "0";
-  const inserted = await insertNewEdges(tx, project, isStored, offset);
-  if (withId > 0 || offset !== "0") await advancePastImportedIds(tx, offset);
-  // Until the table is analyzed, the planner believes that another project fills it, and would scan this one too.
+  const newId = rows > withId && (await hasIdsAhead(tx, project)) ? timedId : shortId(sql`number`);
+  const inserted = await insertNewEdges(tx, project, isStored, newId);
+  // Until then the planner takes another project for the whole table, and scans this one too.
   if (inserted >= ROWS_WORTH_ANALYZING) await tx.execute(sql`analyze (skip_locked) ${edges} (project)`);
   return inserted;
 }
 
-/** Spells an id as the default of `edges.id` does. */
-const generatedId = (number: SQL): SQL => sql`'e' || lpad((${number})::text, 15, '0')`;
+const shortId = (number: SQL): SQL => sql`'e' || lpad((${number})::text, 15, '0')`;
 
-const looksGenerated = sql`id < 'e9' and id ~ '^e[0-9]{15}$'`;
+/** As the default of `edges.id`. It sorts after every short id, whichever installation generated that. */
+const timedId = sql`'f' || floor(extract(epoch from now()))::bigint || '-' || lpad(number::text, 15, '0')`;
 
 /**
- * How far to shift new ids: an export of another installation brings generated ids that this one's sequence has yet to
- * reach.
+ * Whether a short id would sort before a generated id of this project, or meet one. An export of another installation
+ * brings such ids. The sequence is never moved past them, since all projects share it.
  */
-async function offsetPastTakenIds(tx: Tx, project: string): Promise<string> {
-  const isAhead = sql`id >= (select ${generatedId(sql`number`)} from first) and ${looksGenerated}`;
-  const { offset } = await queryOne<{ offset: string | null }>(
+async function hasIdsAhead(tx: Tx, project: string): Promise<boolean> {
+  const isAhead = sql`id >= (select ${shortId(sql`number`)} from first) and id < 'g' and id ~ '^(e|f[0-9]+-)[0-9]{15}$'`;
+  const { found } = await queryOne<{ found: boolean }>(
     tx,
     sql`with first as materialized (select min(number) as number from incoming)
-      select substr(greatest(
-        (select max(id) from ${edges} where project = ${project} and ${isAhead}),
-        (select max(id) from incoming where ${isAhead})), 2)::bigint + 1 - number as "offset" from first`,
+      select exists (select from ${edges} where project = ${project} and ${isAhead})
+        or exists (select from incoming where ${isAhead}) as found`,
   );
-  return offset ?? "0";
+  return found;
 }
 
-/**
- * Without this, an id that the table generates later would sort before the imported ones, and in the end collide with
- * one.
- */
-async function advancePastImportedIds(tx: Tx, offset: string): Promise<void> {
-  await tx.execute(sql`select setval('compactor.edge_numbers', highest)
-    from (select greatest(
-        substr(max(id) filter (where id >= 'e0' and ${looksGenerated}), 2)::bigint,
-        max(number) filter (where id is null) + ${offset}::bigint) as highest from incoming) imported
-    where highest > (select last_value from compactor.edge_numbers)`);
-}
-
-async function insertNewEdges(tx: Tx, project: string, isStored: SQL, offset: string): Promise<number> {
+async function insertNewEdges(tx: Tx, project: string, isStored: SQL, newId: SQL): Promise<number> {
   try {
     // ON CONFLICT would double the time, for a race that only another program's own insert can cause.
     return await write(
       tx,
       sql`insert into ${edges} (project, id, source, target, relation, fact, embedding, t_valid, t_invalid, created_at,
           provenance, attributes, deleted_at, merged_into)
-        select ${project}, coalesce(id, ${generatedId(sql`number + ${offset}::bigint`)}), source, target,
+        select ${project}, coalesce(id, ${newId}), source, target,
           coalesce(relation, ''), coalesce(fact, ''), embedding, t_valid, t_invalid, coalesce(created_at, now()),
           coalesce(provenance, '{}'), coalesce(attributes, '{}'), deleted_at, merged_into
         from ${newRows(isStored)}`,
