@@ -1,13 +1,11 @@
 import { Database } from "@compactor/ledger";
-import { suggestDescription } from "@compactor/store-postgres";
+import { examineDatabase, parseTableDescription, suggestDescription } from "@compactor/store-postgres";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { dumpAll } from "../own-table/tables.ts";
-import { serve } from "../support/http-stand-in.ts";
 import { startService } from "../support/service.ts";
 import { createMigratedDatabase } from "../support/stack.ts";
-import { home, startLibrary } from "./library.ts";
+import { home, skipped, startLibrary } from "./library.ts";
 
-const skipped = "they need Python: run `npm run test:libraries`";
 if (!home) console.warn(`The tests with the real mem0 and LangGraph are skipped, as ${skipped}.`);
 
 /** Each fact in its wordings. Some facts are as near to each other as rewordings are. */
@@ -22,30 +20,35 @@ const facts = {
 const users = { ada: ["job", "tea", "noTea", "dog"], bo: ["home", "tea", "dog"], cy: ["job", "nuts"] };
 const factOf = (words: string) => Object.keys(facts).find((fact) => facts[fact].some((one) => words.includes(one)));
 
+const mem0 = (table, list) => ({
+  preset: "mem0",
+  table,
+  projectOf: (user) => user,
+  pointers: `select jsonb_array_elements_text(payload -> '${list}') from ${table}_entities`,
+});
+const langGraph = (separator) => ({
+  preset: "langgraph",
+  table: "public.store",
+  own: { namespaces: ["memories.*"] },
+  projectOf: (user) => `memories${separator}${user}`,
+  pointers: "select key from store_vectors",
+});
+
 describe.for([
-  {
-    preset: "mem0",
-    table: "public.mem0",
-    projectOf: (user) => user,
-    pointers: "select jsonb_array_elements_text(payload -> 'linked_memory_ids') from mem0_entities",
-  },
-  {
-    preset: "langgraph",
-    table: "public.store",
-    own: { namespaces: ["memories.*"] },
-    projectOf: (user) => `memories.${user}`,
-    pointers: "select key from store_vectors",
-  },
-])("the real $preset", ({ preset, table, own, projectOf, pointers }) => {
-  let [service, library, unused] = [];
+  { language: "Python", ...mem0("public.mem0", "linked_memory_ids") },
+  { language: "JavaScript", ...mem0("public.memories", "linkedMemoryIds") },
+  { language: "Python", ...langGraph(".") },
+  { language: "JavaScript", ...langGraph(":") },
+])("the real $preset for $language", ({ preset, language, table, own, projectOf, pointers }) => {
+  const edgeTable = { preset, ...own };
+  let [service, library] = [];
   /** Who added each memory, by id. */
   const authors = {};
 
   beforeAll(async () => {
     if (!home) return;
     const DATABASE_URL = await createMigratedDatabase();
-    unused = await serve(() => ({ status: 400 }));
-    library = await startLibrary(preset, DATABASE_URL, unused.url);
+    library = await startLibrary(preset, language, DATABASE_URL);
     for (const [user, known] of [...Object.entries(users), ...Object.entries(users)]) {
       for (const words of known.flatMap((fact) => facts[fact])) authors[await library.call("add", user, words)] = user;
     }
@@ -53,11 +56,17 @@ describe.for([
     const { description } = await database.transaction((tx) => suggestDescription(tx, table));
     await database.close();
     expect(description).toMatchObject({ preset, table });
-    const edgeTable = { ...description, ...own };
     service = await startService({ env: { DATABASE_URL }, edgeTable, limits: { batchChanges: 2 } });
     service.claude.judge = (keep, drop) => (factOf(keep.fact) === factOf(drop.fact) ? "duplicate" : "distinct");
   });
-  afterAll(() => Promise.all([library?.stop(), service?.stop(), unused?.close()]));
+  afterAll(() => Promise.all([library?.stop(), service?.stop()]));
+
+  test("doctor finds nothing amiss but the indexes that many users need", async ({ skip }) => {
+    skip(!home, skipped);
+    const findings = await examineDatabase(service.context.database, parseTableDescription(edgeTable));
+    expect(findings).toContainEqual(expect.objectContaining({ check: "preset", level: "ok" }));
+    expect(findings.filter(({ level, check }) => level !== "ok" && check !== "indexes")).toEqual([]);
+  });
 
   test("finds each fact once after a run, for its own user only, and undo restores every table", async ({ skip }) => {
     skip(!home, skipped);
@@ -86,6 +95,47 @@ describe.for([
     for (const run of runs) expect((await service.undo(run)).counts).toEqual(run.counts);
     expect(await dumpAll(service.sql)).toEqual(before);
   });
+
+  if (preset === "mem0") {
+    test("erases an expired memory with its entities, and undo does not bring it back after delete_all", async ({
+      skip,
+    }) => {
+      skip(!home, skipped);
+      const expired = await library.call("add", "ed", "He stays in Oslo.", { expiration_date: "2020-01-01" });
+      await library.call("add", "ed", "Likes jam.");
+      const named = async () => (await service.sql.unsafe(pointers).values()).flat();
+      expect(await named()).toContain(expired);
+      const run = await service.compact({ project: "ed" });
+      expect(await named()).not.toContain(expired);
+
+      await library.call("erase", "ed");
+      expect(await service.changes(await service.undo(run))).toMatchObject([{ skip_reason: "project_emptied" }]);
+      expect(await service.store.listProjects(["ed"], { limit: 1 })).toMatchObject({ items: [] });
+    });
+  } else {
+    test("merges leased items whatever is read meanwhile, and the survivor lasts as long as either", async ({
+      skip,
+    }) => {
+      skip(!home, skipped);
+      const project = projectOf("ed");
+      const older = await library.call("lease", "ed", "Likes jam.");
+      const newer = await library.call("lease", "ed", "Likes jam.");
+      const leases = async () =>
+        Object.fromEntries(
+          await service.sql`select key, expires_at::text from store where key in (${older}, ${newer})`.values(),
+        );
+      await library.call("renew", "ed", older);
+      const plan = await service.compact({ project, dry_run: true });
+      for (const key of [newer, older]) await library.call("renew", "ed", key);
+      const before = await leases();
+      expect(before[older]).not.toBe(before[newer]);
+
+      const run = await service.apply(plan);
+      expect(await leases()).toEqual({ [newer]: before[older] });
+      await service.undo(run);
+      expect(await leases()).toEqual(before);
+    });
+  }
 
   test("loses no write that it makes all through a run", async ({ skip }) => {
     skip(!home, skipped);

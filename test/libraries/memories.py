@@ -21,7 +21,6 @@ class Model:
     def __init__(self, folder):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        onnxruntime.disable_telemetry_events()
         self.session = onnxruntime.InferenceSession(f"{folder}/onnx/model.onnx", options, ["CPUExecutionProvider"])
         self.tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
         self.tokenizer.no_padding()
@@ -47,13 +46,13 @@ class Mem0:
 
         # In place of spaCy's language model, a capital inside a sentence marks an entity.
         main.extract_entities = lambda text: [("PROPER", name) for name in re.findall(r" ([A-Z]\w+)", text)]
-        unused = {"provider": "openai", "config": {"api_key": "unused", "openai_base_url": os.environ["UNUSED_URL"]}}
+        unused = {"provider": "openai", "config": {"api_key": "unused", "openai_base_url": os.environ["MODEL_URL"]}}
         store = {"provider": "pgvector", "config": {"connection_string": url, "embedding_model_dims": DIMENSIONS}}
         self.memory = Memory.from_config({"vector_store": store, "llm": unused, "embedder": unused})
         self.memory.embedding_model = model
 
-    def add(self, user, text):
-        [added] = self.memory.add(text, user_id=user, infer=False)["results"]
+    def add(self, user, text, options=None):
+        [added] = self.memory.add(text, user_id=user, infer=False, **(options or {}))["results"]
         # mem0 does this itself only for what its language model has extracted.
         self.memory._link_entities_for_memory(added["id"], text, {"user_id": user})
         return added["id"]
@@ -71,6 +70,9 @@ class Mem0:
 
     def search(self, user, query):
         return self.by_id(self.memory.search(query, filters={"user_id": user}, top_k=EVERYTHING))
+
+    def erase(self, user):
+        self.memory.delete_all(user_id=user)
 
     def by_id(self, found):
         return {item["id"]: item["memory"] for item in found["results"]}
@@ -96,6 +98,14 @@ class LangGraph:
         self.store.put(("memories", user), key, {"content": text})
         return True
 
+    def lease(self, user, text):
+        key = uuid.uuid4().hex
+        self.store.put(("memories", user), key, {"content": text}, ttl=60)
+        return key
+
+    def renew(self, user, key):
+        return self.store.get(("memories", user), key, refresh_ttl=True) is not None
+
     def list(self, user):
         return self.search(user, None)
 
@@ -104,9 +114,10 @@ class LangGraph:
         return {item.key: item.value["content"] for item in found}
 
 
-def serve(name, url, folder):
+def serve(name, url, home):
     answers, sys.stdout = sys.stdout, sys.stderr
-    library = {"mem0": Mem0, "langgraph": LangGraph}[name](url, Model(folder))
+    model = Model(f"{home}/model")
+    library = model if name == "model" else {"mem0": Mem0, "langgraph": LangGraph}[name](url, model)
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         print(json.dumps(getattr(library, method)(*arguments)), file=answers, flush=True)

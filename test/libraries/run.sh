@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests the presets with the real mem0 and LangGraph. Installs them and a small embedding model into the cache, once.
+# Tests the presets with the real mem0 and LangGraph, for Python and for JavaScript. Installs them and a small embedding
+# model into the cache, once.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 requirements=test/libraries/requirements.txt
@@ -16,6 +17,15 @@ for name in ("tokenizer.json", "onnx/model.onnx"):
     hf_hub_download("Xenova/all-MiniLM-L6-v2", name, local_dir=sys.argv[1])
 PYTHON
   cp "$requirements" "$home/installed"
+fi
+
+if ! cmp -s test/libraries/package.json "$home/node/installed"; then
+  rm -rf "$home/node"
+  mkdir "$home/node"
+  cp test/libraries/package.json "$home/node"
+  # The one script would compile SQLite, for a history that the tests turn off.
+  npm install --prefix "$home/node" --ignore-scripts --no-audit --no-fund --silent
+  cp test/libraries/package.json "$home/node/installed"
 fi
 
 MEMORY_LIBRARIES="$home" REQUIRE_PGVECTOR=1 exec npx vitest run test/libraries "$@"
