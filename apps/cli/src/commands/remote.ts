@@ -16,6 +16,12 @@ const PROJECT = "-p, --project <name>";
 const NO_WAIT = ["--no-wait", "print the run's id and leave it running"] as const;
 const CTRL_C = "\nCtrl-C cancels the run. What it has applied by then stays, and can be undone.";
 
+/** Whether the command is about one project, and was given none. */
+function fallsBackOnDefault(command: Command): boolean {
+  const { changes, allProjects } = command.opts();
+  return command.getOptionValueSource("project") === "default" && changes === undefined && !allProjects;
+}
+
 export function addRemoteCommands(program: Command, context: Context): void {
   program.commandsGroup("Against a running API:");
   const command = (name: string, summary: string, description: string): Command =>
@@ -23,10 +29,11 @@ export function addRemoteCommands(program: Command, context: Context): void {
       .command(name)
       .summary(summary)
       .description(description)
-      .option(
-        "--url <url>",
-        "the API (default: COMPACTOR_URL, or http://127.0.0.1:8080); its key is COMPACTOR_API_KEY",
-      );
+      .option("--url <url>", "the API (default: COMPACTOR_URL, or http://127.0.0.1:8080); its key is COMPACTOR_API_KEY")
+      .hook("preAction", async (given) => {
+        if (!fallsBackOnDefault(given)) return;
+        await (await import("../remote/default-project.ts")).confirmDefaultProject(given.opts(), context);
+      });
 
   const importing = command(
     "import",

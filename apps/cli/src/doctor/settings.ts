@@ -27,6 +27,8 @@ const groups = {
 /** Stands in while the other groups are read. Nothing connects to it. */
 const NO_DATABASE = "postgres://unused.invalid/unused";
 
+const isSet = (value?: string): boolean => Boolean(value?.trim());
+
 export async function checkSettings(env: Variables): Promise<CheckedSettings> {
   const findings: Finding[] = [];
   async function check<Result>(
@@ -47,17 +49,24 @@ export async function checkSettings(env: Variables): Promise<CheckedSettings> {
     }
   }
 
-  const databaseUrl = await check(groups.database, (settings) => settings.databaseUrl);
+  // A graph needs no other setting under `compactor dev`, which brings its own PostgreSQL and Temporal.
+  const isForDev = isSet(env.GRAPH_URL) && !isSet(env.DATABASE_URL);
+  const databaseUrl = isForDev ? undefined : await check(groups.database, (settings) => settings.databaseUrl);
   const store = await check(groups.store, ({ graphUrl, edgeTable }) =>
     graphUrl ? { graph: parseGraphUrl(graphUrl) } : { description: parseTableDescription(edgeTable) },
   );
-  const temporal = await check(groups.temporal, (settings) => settings.temporal);
+  const hasOwnTemporal = !isForDev || isSet(env.TEMPORAL_ADDRESS);
+  const temporal = hasOwnTemporal ? await check(groups.temporal, (settings) => settings.temporal) : undefined;
   const claude = await check(groups.claude, (settings) => settings.claude);
   await check(groups.api, (settings) => describeApi(settings, postgresStore(builtInTable), createLogger("silent")));
   for (const group of [groups.memoryService, groups.embeddings]) await check(group, () => {});
   const undoWindowDays = await check(undefined, (settings) => settings.undoWindowDays);
 
   if (findings.length === 0) findings.push(finding.passed("settings", "all are valid"));
+  if (isForDev) {
+    const what = "DATABASE_URL is not set: `compactor dev` starts its own servers, while `api` and `worker` need it";
+    findings.push(finding.passed("settings", what));
+  }
   if (claude && !claude.apiKey) {
     const fix = "set it for the workers, if you want semantic merges";
     findings.push(
