@@ -57,16 +57,27 @@ describe.concurrent("a superseded edge", () => {
     expect(await decisions()).toEqual([]);
   });
 
-  test("whose end is long past is erased by a later run, as a trial of the decision says", async () => {
-    const { decide, decisions, run } = await given([graz, { ...porto, t_valid: lastYear }]);
+  test("whose end is long past is erased only stale_after_days after the run that ended it", async () => {
+    const { project, decide, decisions, run } = await given([graz, { ...porto, t_valid: lastYear }]);
     const trial = await decide("porto", "supersedes", "graz", "?dry_run=true");
     expect(trial).toMatchObject({ id: null, ends_at: lastYear, warnings: [{ code: "end_long_past" }] });
     expect(await decisions()).toEqual([]);
 
     await decide("porto", "supersedes", "graz");
     expect(await fates(await run())).toEqual({ graz: "end applied" });
+    const nextNight = await run();
+    expect([await fates(nextNight), nextNight.result.stale_gc]).toEqual([{}, 0]);
+
+    await service.sql`update compactor.runs set finished_at = finished_at - interval '31 days' where project = ${project}`;
+    expect(await fates(await run({ stale_after_days: 32 }))).toEqual({});
     expect(await fates(await run({ keep_history: true }))).toEqual({});
     expect(await fates(await run())).toEqual({ graz: "stale applied" });
+  });
+
+  test("may be the one that was recorded later", async () => {
+    const { run, ends } = await moved([porto, graz]);
+    await run();
+    expect(await ends()).toEqual({ graz: move, porto: null });
   });
 
   test("ends with its copies, but not with another owner's, a later period or one recorded since", async () => {

@@ -2,6 +2,7 @@ export * from "./audits.ts";
 export * from "./baselines.ts";
 export * from "./batches.ts";
 export * from "./changes/applied.ts";
+export * from "./changes/ends.ts";
 export * from "./changes/exclusions.ts";
 export * from "./changes/forget.ts";
 export * from "./changes/outcomes.ts";

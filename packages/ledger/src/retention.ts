@@ -36,12 +36,13 @@ export async function pruneOutdatedMerges(tx: Tx, run: OldRun): Promise<void> {
 }
 
 /**
- * Deletes a range of an old run's changes and kept pairs. Three kinds stay: a merge of nodes, as decisions follow it; a
- * soft delete, as a purge erases only what the ledger shows to be ours; and a pair that waits for a person.
+ * Deletes a range of an old run's changes and kept pairs. Four kinds stay: a merge of nodes, as decisions follow it; an
+ * end, as it holds off the edge's erasure; a soft delete, as a purge erases only what the ledger shows to be ours; and a
+ * pair that waits for a person.
  */
 export async function pruneRange(tx: Tx, run: number, { from, to }: Range, softDeleted: boolean): Promise<void> {
   const inRange = sql`run = ${run} and seq between ${from} and ${to}`;
-  const lasting = softDeleted ? sql`('node', 'exact', 'semantic')` : sql`('node')`;
+  const lasting = softDeleted ? sql`('node', 'end', 'exact', 'semantic')` : sql`('node', 'end')`;
   await tx.execute(sql`delete from ${changes} where ${inRange} and not (${wasCarriedOut} and stage in ${lasting})`);
   await tx.execute(sql`delete from ${keptPairs} where ${inRange} and seq not in (
     select seq from ${reviews} where project = (select project from ${runs} where number = ${run}) and run = ${run})`);

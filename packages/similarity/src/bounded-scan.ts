@@ -1,9 +1,9 @@
 import { once, setMaxListeners } from "node:events";
-import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { packageFile } from "@compactor/runtime/package-file";
-import { KERNEL_FILE, THREAD_FILE } from "./built-files.ts";
+import { THREAD_FILE } from "./built-files.ts";
+import { loadKernel } from "./load-kernel.ts";
 import { joinPairs, type Pairs, TooManyPairs } from "./pairs.ts";
 import { countComparisons, type ScanRequest } from "./request.ts";
 import { type Rows, rowsInBlock } from "./rows.ts";
@@ -15,8 +15,6 @@ type Steps = typeof steps;
 /** Another thread is worth starting for each this many multiplications that a plain scan would make. */
 const WORK_PER_THREAD = 100_000_000;
 const PROGRESS_INTERVAL_MS = 100;
-
-let kernel: WebAssembly.Module | undefined;
 
 function counter(): Uint32Array {
   return new Uint32Array(new SharedArrayBuffer(4));
@@ -62,7 +60,7 @@ async function runSteps(job: Job, threads: Worker[], signal: AbortSignal): Promi
  */
 export async function boundedScan(request: ScanRequest): Promise<Pairs> {
   const { left, right, threshold, maxPairs, signal, onProgress } = request;
-  kernel ??= await WebAssembly.compile(await readFile(packageFile("dist", KERNEL_FILE)));
+  const kernel = await loadKernel();
   signal?.throwIfAborted();
   const job: Job = {
     module: kernel,

@@ -1,5 +1,5 @@
 import type { Notice } from "@compactor/contract";
-import { discardPlan, noteOnRun, type Run } from "@compactor/ledger";
+import { discardPlan, noteOnRun, type Run, spareRecentlyEnded } from "@compactor/ledger";
 import type { Census } from "@compactor/store";
 import type { Ports } from "./ports.ts";
 
@@ -9,7 +9,7 @@ export function planErasures({ store, ledger }: Ports<"store" | "ledger">, run: 
     await discardPlan(tx, run.number, ["stale", "purge"]);
     const census = await store.planErasures(tx);
     await noteOnRun(tx, run.id, { edges_scanned: census.edges, live_edges: census.live }, warningsOn(census));
-    return census.stale;
+    return census.stale > 0 ? census.stale - (await spareRecentlyEnded(tx, run)) : 0;
   });
 }
 
