@@ -84,7 +84,12 @@ test("a review and a decision outlast the run that raised them", async () => {
 
 test("the caches lose what no run has used for that long", async () => {
   const [used, idle] = [newProject(), newProject()];
-  const night = (project) => compact({ project, tier: 2 });
+  // Vectors also go when an undo window closes, so these windows stay open.
+  const night = async (project) => {
+    const run = await compact({ project, tier: 2 });
+    await sql`update compactor.runs set undoable_until = now() + interval '1 year' where id = ${run.id}`;
+    return run;
+  };
   await insertEdges(sql, used, [{ id: "a" }, { id: "b", fact: "Acme employs Ada." }]);
   await insertEdges(sql, idle, [
     { id: "a", fact: "Bo sings." },

@@ -69,8 +69,7 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
     foldings: sql`delete from compactor.foldings where ${byProject}
       and hash not in (select unnest(array[keep_hash, drop_hash]) from compactor.decisions where ${byProject})`,
     verdicts: sql`delete from compactor.verdicts where ${byRun}`,
-    // An embedding that 0.1.0 cached names no run, so it could belong to any project that has had a run of tier 2.
-    embeddings: sql`delete from compactor.embeddings where ${byRun} or run is null and exists (${runs} and input -> 'tier' = '2')`,
+    embeddings: sql`delete from compactor.embeddings where ${byRun}`,
     scan_pieces: sql`delete from compactor.scan_pieces where ${byRun}`,
     unsettled_batches: sql`delete from compactor.unsettled_batches where ${byProject}`,
     scan_cache: sql`delete from compactor.scan_cache where ${byProject}`,
