@@ -63,6 +63,15 @@ test("imports go one way", () => {
   expect([...importsWhere(isUpstream), ...importsWhere(leavesWorkspace)]).toEqual([]);
 });
 
+test("inside the worker, a folder imports only from those below it", () => {
+  const layers = ["workflows", "activities", "operations", "sweep", "run", "stages"];
+  const layerOf = (path) => layers.indexOf(path.split("/")[3]);
+  const goesUp = (name, { workspace, path }) =>
+    workspace === "apps/worker" &&
+    layers.slice(0, Math.max(layerOf(path), 0)).includes(join(dirname(path), name).split("/")[3]);
+  expect(importsWhere(goesUp)).toEqual([]);
+});
+
 /** The circles of a graph, each as `a → b → a`. */
 function circlesIn(graph: Map<string, string[]>) {
   const [circles, seen] = [[] as string[], new Set<string>()];

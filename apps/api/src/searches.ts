@@ -10,7 +10,10 @@ const SEARCH_MS = 30_000;
 
 export const searchText = (description: string) => Type.Optional(Text({ maxLength: 1000, description }));
 
-/** A search may read a whole project. So they take turns, and each ends when its time is up or its caller has left. */
+/**
+ * Runs only a few searches at once, since each may read a whole project. Each ends when its time is up or its caller
+ * has left.
+ */
 export class Searches {
   private readonly inTurn = pLimit(SEARCHES_AT_ONCE);
 

@@ -102,7 +102,7 @@ export async function undoBatch(tx: Tx, scope: Scope, run: Run, range: Range, la
   return batch.waiting;
 }
 
-/** Returns the `seq` of each change of which something stays lost. */
+/** Puts back the rows beside the edges. Returns the `seq` of each change that could be undone only in part. */
 async function restoreCompanions(
   tx: Tx,
   scope: Scope,

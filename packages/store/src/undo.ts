@@ -40,7 +40,10 @@ export interface UndoReader {
   findSourceless?(changes: AppliedChange[]): Promise<AppliedChange[]>;
 }
 
-/** `updates` are for the survivors; one that has left the store by a merge in `onward` is changed in the ledger. */
+/**
+ * What an undo may revert. `updates` are for the survivors; one that a merge in `onward` has taken out of the store is
+ * changed in the ledger.
+ */
 export interface CheckedUndo extends BatchToUndo, Pick<SurvivorChains, "onward"> {
   updates: SurvivorUpdate[];
   restated: AppliedChange[];

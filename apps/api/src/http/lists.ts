@@ -70,7 +70,7 @@ export async function sendPageOrExport<Item>(
 
   const pagedBy = Object.keys(paging).find((name) => name in request.query);
   if (pagedBy) throw new InvalidInput(pagedBy, `does not go with Accept: ${type}, which sends the whole list`);
-  // The first read comes before the headers, so that its failure still has a status.
+  // The first batch is read before the headers are sent, so that its failure can still set the status.
   const first = await read({ limit: EXPORTED_AT_ONCE });
   const text = request.method === "HEAD" ? [] : writers[type](batchesFrom(first, read));
   return reply.type(`${type}; charset=utf-8`).send(Readable.from(text, { objectMode: false }));

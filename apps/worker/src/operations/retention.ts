@@ -9,19 +9,24 @@ import {
 } from "@compactor/ledger";
 import type { Services } from "../services.ts";
 
-type Keeper = Pick<Services, "database" | "store" | "retentionDays">;
+type RetentionServices = Pick<Services, "database" | "store" | "retentionDays">;
 
 const RUNS_PER_ROUND = 1000;
 const ROWS_AT_ONCE = 5000;
 
-/** Safe to cut off and to repeat: a run is marked last. */
-export async function pruneOldRuns({ database, store, retentionDays }: Keeper, signal?: AbortSignal): Promise<void> {
+/**
+ * Prunes the runs that are past retention. It is safe to cut off and to repeat, since a run is marked as pruned last.
+ */
+export async function pruneOldRuns(
+  { database, store, retentionDays }: RetentionServices,
+  signal?: AbortSignal,
+): Promise<void> {
   if (retentionDays === undefined) return;
   const due = await database.transaction((tx) => listRunsToPrune(tx, retentionDays, RUNS_PER_ROUND));
   if (due.length === 0) return;
   const { fingerprint, softDeletes = false } = await store.open(database);
   for (const run of due) {
-    // Of another table nothing is known, and it may come back.
+    // A run on another table may have soft-deleted, and that table may be used again, so its records stay.
     const softDeleted = softDeletes || !isSameTable(run.edge_table, fingerprint);
     await database.longTransaction((tx) => pruneOutdatedMerges(tx, run), { signal });
     const length = await database.transaction((tx) => ledgerLength(tx, run.number));
@@ -34,6 +39,9 @@ export async function pruneOldRuns({ database, store, retentionDays }: Keeper, s
   }
 }
 
-export async function pruneUnusedCaches({ database, retentionDays }: Keeper, signal?: AbortSignal): Promise<void> {
+export async function pruneUnusedCaches(
+  { database, retentionDays }: RetentionServices,
+  signal?: AbortSignal,
+): Promise<void> {
   if (retentionDays !== undefined) await database.longTransaction((tx) => pruneCaches(tx, retentionDays), { signal });
 }

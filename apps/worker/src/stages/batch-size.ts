@@ -32,7 +32,7 @@ export class BatchSize {
   }
 
   private resize(ms: number): void {
-    // A probe may have met a stall.
+    // The batch that measured the overhead may have met a stall, so no overhead can exceed a whole batch's time.
     this.overheadMs = Math.min(this.overheadMs, ms);
     const rowsMs = ms - this.overheadMs;
     if (rowsMs < QUICK_MS) this.size = Math.min(2 * this.size, this.most);

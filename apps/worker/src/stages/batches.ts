@@ -7,7 +7,7 @@ import type { Ports } from "./ports.ts";
 
 export type BatchPorts = Ports<"store" | "ledger" | "limits" | "signal" | "report">;
 
-/** Applying and undoing go through a plan in the same way, and differ in this. */
+/** Applying and undoing go through a plan in the same way. This holds what differs between them. */
 export interface Pass {
   backward: boolean;
   /** Settles the planned changes of a range in one transaction. Returns how many wait for a lock instead. */
@@ -29,7 +29,7 @@ export async function settlePlan(ports: BatchPorts, run: Run, tally: Tally[], pa
     const parts = tally.filter((part) => part.stage === stage);
     const planned = parts.find(({ state }) => state === "planned");
     if (planned) {
-      await sweep(ports, planned, pass, (share) =>
+      await settleInBatches(ports, planned, pass, (share) =>
         ports.report({ done: done + Math.floor(share * planned.count), total }),
       );
       done += planned.count;
@@ -41,7 +41,12 @@ export async function settlePlan(ports: BatchPorts, run: Run, tally: Tally[], pa
 
 const sum = (tally: Tally[]): number => tally.reduce((total, { count }) => total + count, 0);
 
-async function sweep(ports: BatchPorts, whole: Range, pass: Pass, onProgress?: (share: number) => void): Promise<void> {
+async function settleInBatches(
+  ports: BatchPorts,
+  whole: Range,
+  pass: Pass,
+  onProgress?: (share: number) => void,
+): Promise<void> {
   const length = whole.to - whole.from + 1;
   const batchSize = new BatchSize(ports.limits.batchChanges);
   for (let covered = 0; covered < length; ) {
@@ -84,14 +89,17 @@ function halves({ from, to }: Range, backward: boolean): Range[] {
   return backward ? both.reverse() : both;
 }
 
-/** A row may be refused only because it came before one that it refers to, or that refers to it. */
+/**
+ * Tries refused changes again, since a row may be refused merely because it came before one that it refers to, or that
+ * refers to it.
+ */
 async function retryRefused(ports: BatchPorts, run: Run, parts: Tally[], pass: Pass): Promise<void> {
   const stage = { from: Math.min(...parts.map(({ from }) => from)), to: Math.max(...parts.map(({ to }) => to)) };
   let before = sum(parts);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const refused = await ports.ledger.writeLong((tx) => replanRefused(tx, run.number, stage, before));
     if (refused === 0) return;
-    await sweep(ports, stage, pass);
+    await settleInBatches(ports, stage, pass);
     before = refused;
   }
 }

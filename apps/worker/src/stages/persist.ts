@@ -67,7 +67,7 @@ async function skipForbidden(tx: Tx, { irreversible }: RunEdges, run: Run): Prom
   await noteOnRun(tx, run.id, {}, [{ code: "would_cascade", message }]);
 }
 
-/** Applying a plan is how a person overrules the limit. */
+/** Fails a run whose plan is over `max_changes`. An apply is exempt, since it is how a person overrules the limit. */
 function requireWithinMaxChanges({ kind, input: { max_changes } }: Run, tally: Tally[]): void {
   const planned = countOf(tally, "planned");
   if (kind === "apply" || max_changes === null || planned <= max_changes) return;

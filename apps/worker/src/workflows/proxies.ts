@@ -4,7 +4,7 @@ import type { Activities, ScanActivities } from "../activities/index.ts";
 /** Each worker takes one piece at a time from this queue, which bounds its memory and spreads a scan. */
 export const SCAN_QUEUE = "compaction-scan";
 
-/** A memory service that hangs fills this queue's slots, and none that runs need. */
+/** Deliveries have their own queue, so that a memory service that hangs takes no slot that a run needs. */
 export const DELIVERY_QUEUE = "compaction-delivery";
 
 /** Stages that may wait for Claude. When it is overloaded they fill this queue's slots, and none that other stages need. */
@@ -13,7 +13,7 @@ export const CLAUDE_QUEUE = "compaction-claude";
 const stageOptions: ActivityOptions = {
   startToCloseTimeout: "24 hours",
   heartbeatTimeout: "15 seconds",
-  // Else the audit could count while a cancelled stage still applies batches.
+  // Without waiting, the audit could be counted while a cancelled stage still applies batches.
   cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
   retry: { initialInterval: "500 ms", maximumInterval: "5 seconds", maximumAttempts: 120 },
 };

@@ -1,14 +1,14 @@
 import { type Companions, DatabaseError, type Image, type Tx, withoutData, withSavepoint } from "@compactor/ledger/sql";
 import type { AppliedChange, SurvivorChains } from "@compactor/rules";
 import { runDeferredTriggers, watchTriggers } from "../edges/side-effects.ts";
-import { insertImages, updateLines } from "../edges/write.ts";
+import { insertImages, updateLockedRows } from "../edges/write.ts";
 import type { Scope } from "../scope.ts";
 import { findRelation } from "../table/catalog.ts";
 import { jsonForms } from "../table/json-path.ts";
 import { type Neighbour, readNeighbour } from "../table/neighbours.ts";
 import { findSlot } from "../table/slot.ts";
 import { type Recorded, readMovesTo, recordCompanions } from "./record.ts";
-import { byIndex, hasKey, idIn, itemLike, Sheet } from "./sheet.ts";
+import { byIndex, hasKey, idIn, itemLike, LockedTable } from "./sheet.ts";
 
 type Entry<Part extends "rows" | "cells" | "items"> = NonNullable<Companions[Part]>[number];
 
@@ -111,38 +111,39 @@ export class CompanionRestoration {
     const edits = [...this.undone, ...this.staying].flatMap(editsOf);
     const names = new Set(edits.flatMap((edit) => ("was" in edit ? Object.keys(edit.was) : edit.slot)));
     const slots = [...names].flatMap((slot) => findSlot(table?.columns ?? [], slot, jsonForms.json, true) ?? []);
-    const sheet = table && table.key.length > 0 && slots.length === names.size ? new Sheet(table, slots) : undefined;
-    await sheet?.lock(this.tx, hasKey(sheet.key), [
-      ...new Map(edits.map(({ key }) => [sheet.identify(key), key])).values(),
+    const locked =
+      table && table.key.length > 0 && slots.length === names.size ? new LockedTable(table, slots) : undefined;
+    await locked?.lock(this.tx, hasKey(locked.key), [
+      ...new Map(edits.map(({ key }) => [locked.identify(key), key])).values(),
     ]);
     for (const change of this.undone) {
       for (const edit of editsOf(change).reverse()) {
         const isBack =
-          sheet && ("was" in edit ? this.revertCell(sheet, change, edit) : this.revertItem(sheet, change, edit));
+          locked && ("was" in edit ? this.revertCell(locked, change, edit) : this.revertItem(locked, change, edit));
         if (!isBack) this.partial.add(change.seq);
       }
     }
-    if (sheet) await updateLines(this.tx, sheet);
+    if (locked) await updateLockedRows(this.tx, locked);
   }
 
   /**
    * Reverts a cell, unless its owner has changed it since. If a later merge moved it on, it is taken back from there.
    */
-  private revertCell(sheet: Sheet, { survivor_id }: Recorded, cell: Entry<"cells">): boolean {
+  private revertCell(locked: LockedTable, { survivor_id }: Recorded, cell: Entry<"cells">): boolean {
     const isNext = ({ table, key, was }: Entry<"cells">): boolean =>
       table === cell.table && holds(was, cell.is) && holds({ ...key, ...was }, cell.key);
     const onward = this.takeOnward(survivor_id, "cells", isNext);
-    if (onward) return this.revertCell(sheet, onward.change, { ...onward.entry, was: cell.was });
-    const line = sheet.find(cell.key);
-    if (line && holds(line.values, cell.is)) sheet.set(line, cell.was);
-    return line !== undefined;
+    if (onward) return this.revertCell(locked, onward.change, { ...onward.entry, was: cell.was });
+    const row = locked.find(cell.key);
+    if (row && holds(row.values, cell.is)) locked.set(row, cell.was);
+    return row !== undefined;
   }
 
-  private revertItem(sheet: Sheet, { survivor_id }: Recorded, edit: Entry<"items">): boolean {
-    const line = sheet.find(edit.key);
-    const slot = sheet.slots.find(({ name }) => name === edit.slot);
-    const items = line?.lists[edit.slot]?.slice();
-    if (!line || !slot || !items) return false;
+  private revertItem(locked: LockedTable, { survivor_id }: Recorded, edit: Entry<"items">): boolean {
+    const row = locked.find(edit.key);
+    const slot = locked.slots.find(({ name }) => name === edit.slot);
+    const items = row?.lists[edit.slot]?.slice();
+    if (!row || !slot || !items) return false;
     // A writer that read the list before the merge has put the id back itself.
     if (items.includes(edit.item) && !this.putBack.has(JSON.stringify([edit.key, edit.slot, edit.item]))) return true;
     this.putBack.add(JSON.stringify([edit.key, edit.slot, edit.item]));
@@ -150,7 +151,7 @@ export class CompanionRestoration {
     const place = standIn === null ? -1 : items.indexOf(itemLike(edit.item, standIn));
     if (place >= 0) items[place] = edit.item;
     else items.splice(edit.place, 0, edit.item);
-    sheet.setList(line, slot, items);
+    locked.setList(row, slot, items);
     return true;
   }
 

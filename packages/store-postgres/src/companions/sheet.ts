@@ -5,7 +5,7 @@ import type { Neighbour } from "../table/neighbours.ts";
 import { castTo, readerOfAlias, type Slot } from "../table/slot.ts";
 
 /** A locked row of a neighbouring table, with the changes that the batch has made to it so far. */
-export interface Line {
+export interface LockedRow {
   /** The row's key as the database still has it. `values` may hold a new one. */
   key: Image;
   values: Image;
@@ -43,9 +43,9 @@ const PLACE = [system("tableoid", "oid"), system("ctid", "tid")];
  * The rows of one neighbouring table that a batch has locked. They are changed in memory, edge by edge, and written at
  * once.
  */
-export class Sheet {
+export class LockedTable {
   readonly key: Column[];
-  private readonly lines = new Map<string, Line>();
+  private readonly lockedRows = new Map<string, LockedRow>();
 
   /** Only the key and `slots` are read. */
   constructor(
@@ -59,56 +59,56 @@ export class Sheet {
     return pick(values, this.keyNames);
   }
 
-  find(values: Image): Line | undefined {
-    return this.lines.get(this.identify(values));
+  find(values: Image): LockedRow | undefined {
+    return this.lockedRows.get(this.identify(values));
   }
 
-  get all(): Line[] {
-    return [...this.lines.values()];
+  get all(): LockedRow[] {
+    return [...this.lockedRows.values()];
   }
 
   /** Locks the rows that meet the condition. With `keys`, it pairs them with `v.key`, and `at` is that key's place. */
-  async lock(tx: Tx, condition: SQL, keys?: Image[]): Promise<{ line: Line; at: number }[]> {
+  async lock(tx: Tx, condition: SQL, keys?: Image[]): Promise<{ row: LockedRow; at: number }[]> {
     const lists = this.slots.filter(({ baseType }) => baseType === "jsonb" || baseType.startsWith("_"));
     const items = lists.map(
       (slot) => sql`${slot.name}::text, case when jsonb_typeof(to_jsonb(${n(slot)})) = 'array'
         then array(select jsonb_array_elements(to_jsonb(${n(slot)}))::text) end`,
     );
     const wanted = (keys ?? [null]).map((key, at) => ({ key, at }));
-    const rows = await query<Pick<Line, "values" | "lists"> & { at: number }>(
+    const rows = await query<Pick<LockedRow, "values" | "lists"> & { at: number }>(
       tx,
       sql`select v.at, ${imageOf([...this.key, ...this.slots])} as "values", json_build_object(${list(items)}) as lists
         from ${sql.raw(this.table.name)} n, ${keys ? records(wanted, "key jsonb, at integer") : sql`(select 0 as at) v`}
         where ${condition} for update of n`,
     );
     return rows.map(({ at, values, lists }) => {
-      const line = this.find(values) ?? { key: this.keyOf(values), values, lists };
-      this.lines.set(this.identify(values), line);
-      return { line, at };
+      const row = this.find(values) ?? { key: this.keyOf(values), values, lists };
+      this.lockedRows.set(this.identify(values), row);
+      return { row, at };
     });
   }
 
-  set(line: Line, values: Image): void {
-    this.lines.delete(this.identify(line.values));
-    line.values = { ...line.values, ...values };
-    line.changed = new Set([...(line.changed ?? []), ...Object.keys(values)]);
-    this.lines.set(this.identify(line.values), line);
+  set(row: LockedRow, values: Image): void {
+    this.lockedRows.delete(this.identify(row.values));
+    row.values = { ...row.values, ...values };
+    row.changed = new Set([...(row.changed ?? []), ...Object.keys(values)]);
+    this.lockedRows.set(this.identify(row.values), row);
   }
 
-  setList(line: Line, slot: Slot, items: string[]): void {
-    line.lists[slot.name] = items;
-    this.set(line, { [slot.name]: slot.baseType === "jsonb" ? `[${items.join()}]` : `{${items.map(inArray).join()}}` });
+  setList(row: LockedRow, slot: Slot, items: string[]): void {
+    row.lists[slot.name] = items;
+    this.set(row, { [slot.name]: slot.baseType === "jsonb" ? `[${items.join()}]` : `{${items.map(inArray).join()}}` });
   }
 
   /** Every column of these rows, as they are in the database. */
-  async readImages(tx: Tx, lines: Line[]): Promise<Map<Line, Image>> {
-    const wanted = lines.map(({ values }, at) => ({ key: this.keyOf(values), at }));
+  async readImages(tx: Tx, lockedRows: LockedRow[]): Promise<Map<LockedRow, Image>> {
+    const wanted = lockedRows.map(({ values }, at) => ({ key: this.keyOf(values), at }));
     const rows = await query<{ at: number; image: Image }>(
       tx,
       sql`select v.at, ${imageOf(this.table.columns.filter(({ writable }) => writable))} as image
         from ${sql.raw(this.table.name)} n, ${records(wanted, "key jsonb, at integer")} where ${hasKey(this.key)}`,
     );
-    return new Map(rows.map(({ at, image }) => [lines[at] as Line, image]));
+    return new Map(rows.map(({ at, image }) => [lockedRows[at] as LockedRow, image]));
   }
 
   identify(values: Image): string {

@@ -9,13 +9,13 @@ import { mayNameAny, type Reference } from "../table/references.ts";
 import { Row } from "../table/row.ts";
 import type { Slot } from "../table/slot.ts";
 import type { ForeignKey, Storage } from "../table/storage.ts";
-import { hasKey, idIn, imageOf, type Line, n, pick, Sheet } from "./sheet.ts";
+import { hasKey, idIn, imageOf, type LockedRow, LockedTable, n, pick } from "./sheet.ts";
 
 /** A row that a foreign key ties to another. */
 export interface Child {
   key: ForeignKey;
-  sheet: Sheet;
-  line: Line;
+  locked: LockedTable;
+  row: LockedRow;
   /** The key's columns, as they were found. */
   tie: Image;
   /** Whether undo could not take back what the key does. */
@@ -23,16 +23,16 @@ export interface Child {
 }
 
 /** An edge, or a neighbour's row. */
-export type Parent = Pick<Line, "values">;
+export type Parent = Pick<LockedRow, "values">;
 
 /** Every row that dropping a batch of edges could change or take along, under our lock. */
 export class Surroundings {
-  readonly sheets = new Map<number, Sheet>();
+  readonly lockedTables = new Map<number, LockedTable>();
   /** The edges that leave the table, with their columns by stored name. */
   readonly edges = new Map<string, Parent>();
   readonly children = new Map<Parent, Child[]>();
   /** For each reference, the rows that name an id. */
-  readonly naming = new Map<Reference, Map<string, Set<Line>>>();
+  readonly naming = new Map<Reference, Map<string, Set<LockedRow>>>();
 
   constructor(private readonly scope: Scope) {}
 
@@ -67,10 +67,10 @@ export class Surroundings {
     return neighbours.byOid.get(storage.oid)?.key.map(({ name }) => name) ?? [];
   }
 
-  sheetOf(table: Neighbour): Sheet {
-    const sheet = this.sheets.get(table.oid) ?? new Sheet(table, slotsThatTie(this.scope.table, table));
-    this.sheets.set(table.oid, sheet);
-    return sheet;
+  lockedTableOf(table: Neighbour): LockedTable {
+    const locked = this.lockedTables.get(table.oid) ?? new LockedTable(table, slotsThatTie(this.scope.table, table));
+    this.lockedTables.set(table.oid, locked);
+    return locked;
   }
 
   private async lockNaming(tx: Tx, reference: Reference, drops: PlannedChange[]): Promise<void> {
@@ -78,13 +78,13 @@ export class Surroundings {
     // A row that names the survivor may be in the way of one that is to.
     const ids = drops.flatMap(({ edge_id, survivor_id }) => (isList ? edge_id : [edge_id, survivor_id ?? edge_id]));
     const inProject = project ? sql`${n(project)}::text collate "C" = ${this.scope.project}` : sql`true`;
-    const found = await this.sheetOf(table).lock(tx, sql`${inProject} and ${namesAny(reference, ids)}`);
-    const lines = found.map(({ line }) => line);
-    const byId = new Map<string, Set<Line>>();
-    for (const line of lines) for (const id of idsIn(line, slot)) byId.set(id, (byId.get(id) ?? new Set()).add(line));
+    const found = await this.lockedTableOf(table).lock(tx, sql`${inProject} and ${namesAny(reference, ids)}`);
+    const lockedRows = found.map(({ row }) => row);
+    const byId = new Map<string, Set<LockedRow>>();
+    for (const row of lockedRows) for (const id of idsIn(row, slot)) byId.set(id, (byId.get(id) ?? new Set()).add(row));
     this.naming.set(reference, byId);
     // JSON may hold one id in place of a list, and the row may then go with it.
-    const mayLeave = lines.filter(({ lists }) => deletesEmpty || !lists[slot.name]);
+    const mayLeave = lockedRows.filter(({ lists }) => deletesEmpty || !lists[slot.name]);
     await this.lockChildren(tx, table.storage, mayLeave);
   }
 
@@ -96,18 +96,18 @@ export class Surroundings {
     for (const key of keysTo(table, storage)) {
       const child = table.neighbours.byOid.get(key.tableOid);
       if (!child || child.flaw) continue;
-      const sheet = this.sheetOf(child);
+      const locked = this.lockedTableOf(child);
       const isLossy = whyNotKept(key, storage, table.storage, table.neighbours) !== null;
       const ties = parents.map(({ values }) =>
         Object.fromEntries(key.columns.map((name, place) => [name, values[String(key.parentColumns[place])] ?? null])),
       );
-      const rows = await sheet.lock(tx, hasKey(child.columns.filter(({ name }) => key.columns.includes(name))), ties);
-      for (const { line, at } of rows) {
-        const tie = pick(line.values, key.columns);
-        this.children.get(parents[at] as Parent)?.push({ key, sheet, line, tie, isLossy });
+      const rows = await locked.lock(tx, hasKey(child.columns.filter(({ name }) => key.columns.includes(name))), ties);
+      for (const { row, at } of rows) {
+        const tie = pick(row.values, key.columns);
+        this.children.get(parents[at] as Parent)?.push({ key, locked, row, tie, isLossy });
       }
-      const lines = rows.map(({ line }) => line);
-      if (key.onDelete === "CASCADE" && !isLossy) await this.lockChildren(tx, child.storage, lines);
+      const lockedRows = rows.map(({ row }) => row);
+      if (key.onDelete === "CASCADE" && !isLossy) await this.lockChildren(tx, child.storage, lockedRows);
     }
   }
 }
@@ -144,7 +144,7 @@ function namesAny({ slot, isList, indexed }: Reference, ids: string[]): SQL {
   return isJson ? sql`${n(slot)} ?| ${possible}` : sql`${n(slot)} && ${possible}::${sql.raw(slot.plainType)}`;
 }
 
-function idsIn({ values, lists }: Line, { name, baseType }: Slot): string[] {
+function idsIn({ values, lists }: LockedRow, { name, baseType }: Slot): string[] {
   const value = values[name] ?? null;
   return lists[name]?.map(idIn) ?? (value === null ? [] : [baseType === "jsonb" ? idIn(value) : value]);
 }

@@ -16,7 +16,7 @@ import {
 } from "@compactor/ledger/sql";
 import type { AppliedChange, ChangeRef, Ending, PlannedChange, SurvivorUpdate, Version } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
-import { hasKey, imageOf, type Line, n, pick, type Sheet } from "../companions/sheet.ts";
+import { hasKey, imageOf, type LockedRow, type LockedTable, n, pick } from "../companions/sheet.ts";
 import type { Scope } from "../scope.ts";
 import type { Neighbour } from "../table/neighbours.ts";
 import { Row } from "../table/row.ts";
@@ -151,8 +151,8 @@ export async function moveLockedToLedger(tx: Tx, scope: Scope, drops: PlannedCha
 }
 
 /**
- * Takes changes of one run. A column added since the delete gets its default. Returns the `seq` of each whose row had a
- * value in a column that is no longer there.
+ * Inserts the rows that changes of one run deleted. A column added since then gets its default. Returns the `seq` of
+ * each change whose row had a value in a column that is no longer there.
  */
 export async function restoreFromLedger(tx: Tx, scope: Scope, drops: AppliedChange[]): Promise<number[]> {
   if (drops.length === 0) return [];
@@ -187,7 +187,7 @@ export async function setLeasesLocked(
   await writeExactly(tx, scope, "UPDATE", leases, () => tx.execute(update));
 }
 
-/** For survivors that have since left the table by the merges in `onward`. */
+/** Updates the ledger's copy of each survivor that a merge in `onward` has since taken out of the table. */
 export async function updateRemovedSurvivors(
   tx: Tx,
   scope: Scope,
@@ -208,7 +208,7 @@ export async function updateRemovedSurvivors(
     where ${isAmong(rows)} and c.run = v.run and c.seq = v.seq`);
 }
 
-/** Only where the slot means the same either way. */
+/** Puts back a slot's earlier spelling, in the rows where it means the same as the present one. */
 export async function respellLocked(
   tx: Tx,
   scope: Scope,
@@ -222,7 +222,7 @@ export async function respellLocked(
     and ${e.column(spelled(slot))} is distinct from ${was}`);
 }
 
-export async function updateLines(tx: Tx, { table, key, slots, all }: Sheet): Promise<void> {
+export async function updateLockedRows(tx: Tx, { table, key, slots, all }: LockedTable): Promise<void> {
   const rows = all.flatMap(({ key, values, changed }) => (changed ? { key, new: pick(values, [...changed]) } : []));
   if (rows.length === 0) return;
   const assignments = slots
@@ -236,10 +236,10 @@ export async function updateLines(tx: Tx, { table, key, slots, all }: Sheet): Pr
   await writeAll(tx, table, rows, update);
 }
 
-export async function deleteLines(tx: Tx, sheet: Sheet, lines: Line[]): Promise<void> {
-  const keys = lines.map(({ values }) => ({ key: sheet.keyOf(values) }));
-  const remove = sql`delete from ${sql.raw(sheet.table.name)} n using ${records(keys, "key jsonb")} where ${hasKey(sheet.key)}`;
-  await writeAll(tx, sheet.table, keys, remove);
+export async function deleteLockedRows(tx: Tx, locked: LockedTable, lockedRows: LockedRow[]): Promise<void> {
+  const keys = lockedRows.map(({ values }) => ({ key: locked.keyOf(values) }));
+  const remove = sql`delete from ${sql.raw(locked.table.name)} n using ${records(keys, "key jsonb")} where ${hasKey(locked.key)}`;
+  await writeAll(tx, locked.table, keys, remove);
 }
 
 export async function insertImages(tx: Tx, table: Neighbour, images: Image[]): Promise<void> {
@@ -255,7 +255,7 @@ async function writeAll(tx: Tx, { name }: Neighbour, { length }: unknown[], stat
   if (length > 0 && (await write(tx, statement)) !== length) throw refusal(`${name} did not take a change.`);
 }
 
-/** Sets the mapped ones among the columns, on the rows `e` that the records `v` name by id. */
+/** Builds an update of the rows `e` that the records `v` name by id. Fields that are not mapped are left out. */
 function updateById(
   { table, project }: Scope,
   rows: { id: string }[],

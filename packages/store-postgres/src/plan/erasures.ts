@@ -20,7 +20,7 @@ export async function planErasures(tx: Tx, scope: Scope): Promise<Census> {
   return { ...census, stale, passedOver: notWhole > 0 ? await explainPassedOver(tx, scope) : [] };
 }
 
-/** Only edges that the ledger shows to be soft-deleted by this service, and not again by someone else since. */
+/** Purges only edges that this service soft-deleted, by its ledger, and that nobody has deleted again since. */
 async function planPurge(tx: Tx, scope: Scope): Promise<void> {
   const { table, project, policy } = scope;
   const { purgeBefore, staleBefore } = policy;

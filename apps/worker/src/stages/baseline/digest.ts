@@ -8,7 +8,7 @@ import type { Ports } from "../ports.ts";
 
 export type DigestPorts = Ports<"wholeStore" | "judge" | "signal">;
 
-/** What a run is to be made with. */
+/** Everything but the edges that decides what a run finds. */
 export interface RunConditions {
   input: RunInput;
   asOf: Instant;
@@ -18,12 +18,12 @@ export interface RunConditions {
 export interface Digests {
   /** Equal for two sets of conditions only if runs under them would find the same. */
   whole: string;
-  /** The same, less the edges in `apart`. */
+  /** The same digest without the edges in `apart`, which are those that the caller named. */
   others: string;
   apart: Map<string, Mark>;
 }
 
-/** Reads every edge of the project, and trusts no time to say which have changed. */
+/** Digests a project by reading every edge. No timestamp is trusted to say which have changed. */
 export async function digestOf(
   { wholeStore: store, judge, signal }: DigestPorts,
   { input, asOf, decisionsVersion }: RunConditions,
@@ -50,7 +50,7 @@ export async function digestOf(
     ]);
   });
 
-  // A run's share of a schedule's limits varies, and bears on nothing once every pair has its verdict.
+  // The limits are left out: a run's share of them varies, and changes nothing once every pair has its verdict.
   const { max_llm_calls, max_cost_usd, ...options } = input;
   const basis = [
     Object.entries(options)
@@ -60,11 +60,11 @@ export async function digestOf(
     [store.fingerprint, store.fieldChoice, store.cannotEnd],
     decisionsVersion,
   ];
-  const seal = (sum: number[]): string => sha256([basis, sum]).toString("base64url");
-  return { whole: seal(outside.with(inside)), others: seal(outside.with(new Sum())), apart };
+  const digestWith = (sum: number[]): string => sha256([basis, sum]).toString("base64url");
+  return { whole: digestWith(outside.with(inside)), others: digestWith(outside.with(new Sum())), apart };
 }
 
-/** Every way in which the rules hold an edge against the clock. */
+/** The answer to each question that the rules ask about an edge's times and the present. */
 function dueDatesOf(mark: Mark, policy: Policy): boolean[] {
   const { asOf, purgeBefore } = policy;
   return [

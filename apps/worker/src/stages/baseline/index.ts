@@ -1,4 +1,5 @@
-// What lets a schedule pass over a project. In any doubt a run leaves no baseline, and the next firing makes another.
+// A baseline is the digest of a project as a run left it. While it still matches, a schedule passes over the project.
+// In any doubt a run leaves no baseline, and the next firing makes another run.
 import {
   mayLeadToMore,
   type OwnChange,
@@ -19,7 +20,7 @@ async function digestNow(ports: BaselinePorts, run: Run, ids?: Set<string>): Pro
   return digestOf(ports, { input: run.input, asOf: run.policy.asOf, decisionsVersion }, ids);
 }
 
-/** Comes before a run reads anything else. */
+/** Stores the project's digest. It must come before the run reads anything else. */
 export async function noteStart(ports: BaselinePorts, run: Run): Promise<void> {
   if (!run.baseline) return;
   const { whole } = await digestNow(ports, run);
@@ -47,7 +48,9 @@ export async function leavingBaseline<Result>(
   return result;
 }
 
-/** An edge that the embedding service gave no vector may get one another time. */
+/**
+ * Whether the run left nothing open. An edge that got no vector from the embedding service may get one another time.
+ */
 function sawAll({ judge }: BaselinePorts, { details }: Run): boolean {
   const { unverified = 0, without_embedding = 0, model = judge.model } = details;
   return unverified === 0 && model === judge.model && (without_embedding === 0 || !judge.embedder);
