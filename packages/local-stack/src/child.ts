@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import { Failure, type Variables } from "@compactor/runtime";
+import { execa } from "execa";
 import type { Claim } from "./claim.ts";
 
 export interface Command {
@@ -13,7 +13,7 @@ export interface Child {
   pid: number | undefined;
   /** Resolves to whether the program ended well. */
   ended: Promise<boolean>;
-  /** Resolves once the output matches. */
+  /** Resolves once new output makes the pattern match. */
   printed(pattern: RegExp): Promise<void>;
   lastWords(): string;
   stop(): Promise<void>;
@@ -22,8 +22,9 @@ export interface Child {
 const GRACE_SECONDS = 15;
 const OUTPUT_KEPT = 8_000;
 
-// The shell becomes the program, and leaves a watcher on a pipe from this process. However this process dies, the
-// pipe closes and the watcher signals its own process group, whose id cannot have passed to a stranger.
+// Libraries end a child only if their own process gets to run, which after `kill -9` it does not. So the shell becomes
+// the program, and leaves a watcher on a pipe from this process. However this process dies, the pipe closes, and the
+// watcher signals its own process group.
 export const TETHER = `
 exec 3<&0 </dev/null
 ( (
@@ -33,35 +34,34 @@ exec 3<&0 </dev/null
   waited=0
   while kill -0 $$ && [ $waited -lt ${GRACE_SECONDS} ]; do sleep 1; waited=$((waited + 1)); done
   kill -KILL 0
-) >/dev/null 2>&1 & )
+) >/dev/null 2>&1 4<&- & )
 exec "$@" 3<&-`;
 
 /** Starts a program that dies with this process, in a session of its own, where a terminal's Ctrl-C cannot reach. */
 export function spawnTethered({ argv, ...options }: Command, claim?: Claim): Child {
-  const child = spawn("/bin/sh", ["-c", TETHER, "compactor", ...argv], { ...options, cwd: "/", detached: true });
-  if (child.pid) claim?.recordChild(child.pid);
-
+  const child = execa("/bin/sh", ["-c", TETHER, "compactor", ...argv], {
+    ...options,
+    extendEnv: false,
+    cwd: "/",
+    detached: true,
+    // The claim's file becomes descriptor 4, as the tether takes 3. execa's types know no descriptor above 9.
+    stdio: ["pipe", "pipe", "pipe", "ignore", (claim?.fd as 9 | undefined) ?? "ignore"],
+    all: true,
+    buffer: false,
+    reject: false,
+    killSignal: "SIGINT",
+    forceKillAfterDelay: GRACE_SECONDS * 1000,
+  });
+  const ended = child.then(({ failed }) => !failed);
   let output = "";
-  let onOutput = (): void => {};
-  const collect = (text: unknown): void => {
+  child.all.on("data", (text) => {
     output = (output + text).slice(-OUTPUT_KEPT);
-    onOutput();
-  };
-  child.stdout.on("data", collect);
-  child.stderr.on("data", collect);
-  child.on("error", collect);
-  const ended = new Promise<boolean>((resolve) => child.once("close", (code) => resolve(code === 0)));
+  });
 
   return {
     pid: child.pid,
     ended,
-    printed: (pattern) =>
-      new Promise((resolve) => {
-        onOutput = (): void => {
-          if (pattern.test(output)) resolve();
-        };
-        onOutput();
-      }),
+    printed: (pattern) => new Promise((resolve) => child.all.on("data", () => pattern.test(output) && resolve())),
     lastWords: () =>
       output
         .trim()
@@ -69,10 +69,8 @@ export function spawnTethered({ argv, ...options }: Command, claim?: Claim): Chi
         .slice(-5)
         .join(" ") || "it printed nothing",
     async stop(): Promise<void> {
-      child.kill("SIGINT");
-      const timer = setTimeout(() => child.kill("SIGKILL"), GRACE_SECONDS * 1000);
+      child.kill();
       await ended;
-      clearTimeout(timer);
     },
   };
 }

@@ -1,15 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, readlink, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Failure } from "@compactor/runtime";
 import { runToEnd } from "./child.ts";
 import type { Claim } from "./claim.ts";
 import { type Account, chooseAccount } from "./postgres-account.ts";
 import { findPostgres } from "./postgres-programs.ts";
-import { identify } from "./process-identity.ts";
 import type { SearchOptions } from "./programs.ts";
-import { inClaimedFolder, LOOPBACK, type Server, startServer } from "./server.ts";
+import { checkPort, inClaimedFolder, LOOPBACK, type Server, startServer } from "./server.ts";
 
 export interface PostgresOptions extends SearchOptions {
   /** The data is kept in its `postgres` subfolder. */
@@ -113,14 +112,13 @@ function serverArguments({ cluster, binDir, durable }: Setup, port: number): str
   return [join(binDir, "postgres"), "-D", cluster, ...flags];
 }
 
-/** PostgreSQL takes any live process with the recorded pid for a running server. In doubt, the file stays. */
+/**
+ * PostgreSQL takes any live process with the recorded pid for a running server, as may happen after a reboot. The file's
+ * fourth line is the server's port, and while that is taken the file stays.
+ */
 async function removePidFileIfStale(cluster: string): Promise<void> {
   const file = join(cluster, "postmaster.pid");
   if (!existsSync(file)) return;
-  const pid = Math.abs(Number.parseInt(await readFile(file, "utf8"), 10));
-  if (/^post(gres|master)/.test(identify(pid)?.name ?? "")) {
-    const workingFolder = await readlink(`/proc/${pid}/cwd`).catch(() => undefined);
-    if (!workingFolder || workingFolder === (await realpath(cluster))) return;
-  }
-  await rm(file, { force: true });
+  const port = Number((await readFile(file, "utf8")).split("\n")[3] ?? 0);
+  if (await checkPort("PostgreSQL", port).catch(() => false)) await rm(file, { force: true });
 }

@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { promisify } from "node:util";
 import type { Variables } from "@compactor/runtime";
+import { execa } from "execa";
 import { type Command, runToEnd } from "./child.ts";
 import { type Claim, claimFolder } from "./claim.ts";
 
@@ -35,11 +34,14 @@ export function findAll(name: string, env: Variables, otherFolders: string[] = [
 
 /** What a short command prints; nothing if it fails. */
 export async function outputOf({ argv: [program = "", ...args], ...options }: Command): Promise<string | undefined> {
-  try {
-    return (await promisify(execFile)(program, args, { ...options, cwd: "/", timeout: 30_000 })).stdout.trim();
-  } catch {
-    return undefined;
-  }
+  const { failed, stdout } = await execa(program, args, {
+    ...options,
+    extendEnv: false,
+    cwd: "/",
+    timeout: 30_000,
+    reject: false,
+  });
+  return failed ? undefined : stdout.trim();
 }
 
 /** The entries of a folder whose names have this start, highest version first. */

@@ -66,7 +66,8 @@ export async function inClaimedFolder<T extends Server>(
   }
 }
 
-async function checkPort(name: string, wanted: number): Promise<number> {
+/** Returns the port if it is free, and for 0 any free one. */
+export async function checkPort(name: string, wanted: number): Promise<number> {
   const probe = createServer((socket) => socket.destroy());
   try {
     await once(probe.listen(wanted, LOOPBACK), "listening");

@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
 import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { spawnTethered } from "../src/child.ts";
 import { claimFolder } from "../src/claim.ts";
-import { identify } from "../src/process-identity.ts";
 import { cachedBinFolders, installOnce } from "../src/programs.ts";
 
 let folder: string;
@@ -13,24 +12,14 @@ beforeEach(async () => {
 });
 afterEach(() => rm(folder, { recursive: true }));
 
-function idleProcess() {
-  const child = spawn("sleep", ["600"]);
-  onTestFinished(() => void child.kill());
-  return child.pid;
-}
-
-test("a new owner ends what the last one left running, but no process that only has its pid", async () => {
-  const [orphan, stranger] = [idleProcess(), idleProcess()];
-  const markers = join(folder, "claims");
-  await mkdir(markers);
-  for (const name of [`child.${orphan}.${identify(orphan).birth}`, `child.${stranger}.old`, `owner.${stranger}.old`]) {
-    await writeFile(join(markers, name), "");
-  }
+test("a new owner waits until a program that the last one left behind has ended", async () => {
+  const first = await claimFolder(folder);
+  await expect(claimFolder(folder, 0)).rejects.toThrow(`in use by process ${process.pid}`);
+  spawnTethered({ argv: ["/bin/sh", "-c", 'sleep 0.5; echo > "$0"', join(folder, "ended")], env: process.env }, first);
+  first.release();
 
   (await claimFolder(folder)).release();
-  expect(identify(orphan)).toBeUndefined();
-  expect(identify(stranger)?.name).toBe("sleep");
-  expect(await readdir(markers)).toEqual([]);
+  expect(await readdir(folder)).toContain("ended");
 });
 
 test("simultaneous installs fill the cache once, and nothing of a broken one is used", async () => {

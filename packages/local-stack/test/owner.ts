@@ -13,4 +13,4 @@ process.once("SIGINT", async () => {
   await (await Connection.connect({ address: temporal.address })).close();
   await Promise.all([database.stop(), temporal.stop()]);
 });
-console.log(JSON.stringify({ url: database.url }));
+console.log(JSON.stringify({ url: database.url, ports: [database.port, temporal.port] }));

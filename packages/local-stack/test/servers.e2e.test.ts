@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,7 +9,7 @@ import { Client, Connection } from "@temporalio/client";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { postgresBinDir, temporalExecutable } from "../../../test/support/stack.ts";
-import { identify } from "../src/process-identity.ts";
+import { checkPort } from "../src/server.ts";
 
 const env = { COMPACTOR_POSTGRES_BIN: postgresBinDir(), COMPACTOR_TEMPORAL_BIN: temporalExecutable() };
 
@@ -44,10 +44,14 @@ async function spawnOwner(dataDir) {
   });
   onTestFinished(() => void owner.kill("SIGKILL"));
   const [line] = await once(owner.stdout, "data");
-  const markers = await Promise.all(["postgres", "temporal"].map((name) => readdir(join(dataDir, name, "claims"))));
-  const children = markers.flat().filter((name) => name.startsWith("child"));
-  const runningServers = () => children.filter((name) => identify(Number(name.split(".")[1]))).length;
-  return { owner, runningServers, ...JSON.parse(line) };
+  const { url, ports } = JSON.parse(line);
+  const isTaken = (port) =>
+    checkPort("", port).then(
+      () => 0,
+      () => 1,
+    );
+  const runningServers = async () => (await Promise.all(ports.map(isTaken))).filter(Boolean).length;
+  return { owner, runningServers, url };
 }
 
 test("PostgreSQL keeps its data, port and password across a restart, under a folder that stays private", async () => {
@@ -91,7 +95,7 @@ test("the servers serve one owner, die with it, come back, and outlast a Ctrl-C 
       expect(start({ dataDir, env })).rejects.toThrow(`in use by process ${first.owner.pid}`),
     ),
   );
-  expect(first.runningServers()).toBe(2);
+  expect(await first.runningServers()).toBe(2);
   first.owner.kill("SIGKILL");
   await expect.poll(first.runningServers).toBe(0);
 
@@ -101,7 +105,7 @@ test("the servers serve one owner, die with it, come back, and outlast a Ctrl-C 
   expect(await query(second.url, "SELECT fact FROM facts")).toEqual([{ fact: "kept" }]);
   process.kill(-second.owner.pid, "SIGINT");
   expect(await once(second.owner, "exit")).toEqual([0, null]);
-  expect(second.runningServers()).toBe(0);
+  expect(await second.runningServers()).toBe(0);
 });
 
 test("data of a version that is not installed is left alone, and one line says what to install", async () => {

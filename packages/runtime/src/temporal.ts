@@ -8,7 +8,10 @@ export interface TemporalSettings {
   tls: TLSConfig | false;
 }
 
-/** Reads the variables that Temporal's own tools use. */
+/**
+ * Reads the variables that Temporal's own tools use. `@temporalio/envconfig` would need all the same checks around it: it
+ * turns TLS off for `TEMPORAL_TLS=TRUE`, and passes over a certificate that lacks its key.
+ */
 export function readTemporalSettings(env: Environment): TemporalSettings {
   const address = env.text("TEMPORAL_ADDRESS") ?? "localhost:7233";
   if (address.includes("/")) throw invalidSetting("TEMPORAL_ADDRESS", "must be host:port, without a scheme");
