@@ -33,7 +33,8 @@ export async function listProjects(
 export async function listEdges(group: Group, paging: Paging, search?: Search): Promise<Slice<WholeEdge>> {
   const uuids = await (search ? scanUuids(group, paging, search) : firstUuids(group, paging));
   const { items, next } = sliceOf(uuids, paging, (uuid) => uuid);
-  return { items: await readWhole(group, items), next };
+  const fitting = sliceOf(await readWhole(group, items), paging, ({ id }) => id);
+  return { items: fitting.items, next: fitting.next ?? next };
 }
 
 /** Returns one uuid more than the limit. Where sorting the group is past the server's time limit, it is read in pages. */

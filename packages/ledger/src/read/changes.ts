@@ -4,7 +4,7 @@ import { isWanted, matching, type WantedChanges } from "../changes/filter.ts";
 import { query, queryOne, type Tx } from "../connection.ts";
 import { changes, keptPairs, runs } from "../schema.ts";
 import { changeExtras, changeJson, keptPairExtras, keptPairJson, runFacts, showsContent } from "./change-json.ts";
-import { followIndexes, mapSlice, type Paging, type Slice, sliceOf } from "./slices.ts";
+import { followIndexes, mapSlice, type Paging, queryPage, type Slice, sliceOf } from "./slices.ts";
 
 type Row<Item> = { position: string; item: Item; extras: object | null };
 
@@ -29,7 +29,7 @@ export async function listChanges(
 ): Promise<Slice<Change>> {
   const [seq = "0", risk] = paging.after?.split(" ") ?? [];
   const read = (condition: SQL, order: SQL, position: SQL, limit: number): Promise<Row<Change>[]> =>
-    query(
+    queryPage(
       tx,
       sql`select ${position} as position, ${changeJson} as item, ${changeExtras} as extras
         from (select * from ${wantedIn(run, filter)} and ${condition} order by ${order} limit ${limit}) c,
@@ -68,7 +68,7 @@ export async function listKeptPairs(
   paging: Paging,
 ): Promise<Slice<KeptPair>> {
   await followIndexes(tx);
-  const rows = await query<Row<KeptPair>>(
+  const rows = await queryPage<Row<KeptPair>>(
     tx,
     sql`select seq as position, ${keptPairJson} as item, ${keptPairExtras} as extras from (
       select *, ${showsContent(sql`${run}`)} as shown from ${keptPairs}

@@ -8,7 +8,7 @@ import { textArray } from "../values.ts";
 import { changeExtras, changeJson, runFacts } from "./change-json.ts";
 import { timeJson } from "./json.ts";
 import { changesNear } from "./places.ts";
-import { followIndexes, mapSlice, type Paging, type Slice, sliceOf } from "./slices.ts";
+import { followIndexes, mapSlice, type Paging, queryPage, type Slice, sliceOf } from "./slices.ts";
 
 export interface HistoryFilter extends Pick<WantedChanges, "q" | "edge_id" | "survivor_id" | "stage" | "state"> {
   project: string;
@@ -70,7 +70,7 @@ async function listInRuns(tx: Tx, project: string, wanted: SQL, paging: Paging):
       : sql`number <= (select number from ${runs} where id = ${lastRun}::uuid and project = ${project})`;
   await followIndexes(tx);
   // The range in place of equality ties the planner to the project's index.
-  const rows = await query<{
+  const rows = await queryPage<{
     seq: number;
     change: Change;
     extras: object | null;

@@ -1,5 +1,8 @@
-import { sql } from "drizzle-orm";
-import type { Tx } from "../connection.ts";
+import { type SQL, sql } from "drizzle-orm";
+import { queryLazily, type Tx } from "../connection.ts";
+
+/** A fact may be 64 KiB, so a page also ends with the item that takes it past this size. */
+const PAGE_BYTES = 8 * 2 ** 20;
 
 /** Up to `limit` items of a list, from just past the position `after`. */
 export interface Paging {
@@ -13,11 +16,36 @@ export interface Slice<Item> {
   next: string | null;
 }
 
-/** Takes the rows of a query that asked for one more than `limit`. */
-export function sliceOf<Item>(rows: Item[], { limit }: Paging, positionOf: (item: Item) => unknown): Slice<Item> {
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { items: rows.slice(0, limit), next: last === undefined ? null : String(positionOf(last)) };
+/** About how long the value is as JSON. */
+function bytesOf(value: unknown): number {
+  if (typeof value === "string") return Buffer.byteLength(value);
+  if (typeof value !== "object" || value === null) return 12;
+  if (Array.isArray(value) && typeof value[0] === "number") return 12 * value.length;
+  return Object.entries(value).reduce((sum, [key, part]) => sum + key.length + bytesOf(part), 0);
 }
+
+/** Takes the rows of a query that asked for one more than `limit`, or those that `takeForPage` took. */
+export function sliceOf<Item>(rows: Item[], { limit }: Paging, positionOf: (item: Item) => unknown): Slice<Item> {
+  let count = 0;
+  for (let bytes = 0; count < Math.min(limit, rows.length) && bytes < PAGE_BYTES; count++)
+    bytes += bytesOf(rows[count]);
+  const last = rows.length > count ? rows[count - 1] : undefined;
+  return { items: rows.slice(0, count), next: last === undefined ? null : String(positionOf(last)) };
+}
+
+/** Reads only as far as `sliceOf` needs: the items of a page, and one more to show that the list goes on. */
+export async function takeForPage<Item>(items: AsyncIterable<Item>, limit = Infinity): Promise<Item[]> {
+  const taken: Item[] = [];
+  let bytes = 0;
+  for await (const item of items) {
+    if (taken.push(item) > limit || bytes >= PAGE_BYTES) break;
+    bytes += bytesOf(item);
+  }
+  return taken;
+}
+
+/** For a statement whose rows hold facts. Give its rows to `sliceOf` as they are. */
+export const queryPage = <Row>(tx: Tx, statement: SQL): Promise<Row[]> => takeForPage(queryLazily<Row>(tx, statement));
 
 export function mapSlice<From, To>({ items, next }: Slice<From>, convert: (item: From) => To): Slice<To> {
   return { items: items.map(convert), next };

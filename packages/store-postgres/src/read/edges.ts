@@ -3,8 +3,10 @@ import {
   changes,
   followIndexes,
   holdsWords,
+  mapSlice,
   type Paging,
   query,
+  queryPage,
   runsOn,
   type Slice,
   sliceOf,
@@ -52,12 +54,12 @@ function listed(table: EdgeTable, { project, includeDeleted }: EdgeFilter, { aft
 
 async function firstOf(tx: Tx, table: EdgeTable, among: SQL, paging: Paging): Promise<Slice<Edge>> {
   const e = Row.of(table, "e");
-  const rows = await query<{ edge: StoredEdge }>(
+  const rows = await queryPage<{ edge: StoredEdge }>(
     tx,
     sql`select ${edgeJson(e)} as edge from (${among} order by ${e.idColumns} limit ${paging.limit + 1}) e`,
   );
-  const edges = rows.map(({ edge }) => toEdge(edge));
-  return sliceOf(edges, paging, (edge) => edge.id);
+  const slice = sliceOf(rows, paging, ({ edge }) => edge.id);
+  return mapSlice(slice, ({ edge }) => toEdge(edge));
 }
 
 /** Also finds an edge that a merge took out of a table with no `deleted_at`, while the ledger holds its row. */
