@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { cancelRun, reconcile } from "@compactor/runs";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { startTestApi } from "../support/api.ts";
 import { dumpEdges, insertEdges, mergesIn } from "../support/edges.ts";
 import { newProject, startService } from "../support/service.ts";
 
@@ -44,6 +45,15 @@ test("a run shows through its heartbeat that it waits for Claude, and is cancell
     .toMatchObject({ stage: "semanticDedup", waiting: { reason: "overloaded" } });
   await cancelRun(service.context, run);
   expect(await service.ended(run)).toMatchObject({ status: "canceled", counts: { semantic_merged: 0 } });
+});
+
+test("the audit of forgetting a project is delivered, though it has no workflow of its own", async () => {
+  const { client, stop } = await startTestApi(service.env);
+  onTestFinished(stop);
+  const project = newProject();
+  await insertEdges(sql, project, copiesOf("a"));
+  const { audit_id } = await client.forgetProject(project, { confirm: project });
+  await expect.poll(() => client.audit(audit_id)).toMatchObject({ kind: "forget", delivery: "delivered" });
 });
 
 describe.concurrent("a bare Temporal client", () => {

@@ -185,8 +185,6 @@ export async function startClaudeStandIn(
   return standIn;
 }
 
-export type ClaudeStandIn = Awaited<ReturnType<typeof startClaudeStandIn>>;
-
 /** Refuses each request that holds such a pair, and answers the others. */
 export const refusing =
   (isRefused: (pair: AskedPair) => boolean, category: string | null = "cyber"): Handler =>

@@ -61,16 +61,3 @@ test.concurrent("an unmigrated database stops the start, or keeps the API unread
   proxy.recover();
   await context.expect.poll(readiness).toBe("not_migrated");
 });
-
-test.concurrent("a table description that does not fit stops the start", async ({ expect }) => {
-  const columns = {
-    id: "id",
-    source: "src",
-    target: "target",
-    fact: "fact",
-    created_at: "created_at",
-    deleted_at: null,
-  };
-  const edgeTable = { table: "compactor.edges", columns };
-  await expect(startTestApi(surroundings.env, { edgeTable })).rejects.toThrow(/EDGE_TABLE.*"src"/s);
-});

@@ -20,7 +20,6 @@ const embeddings = await startEmbeddingsStandIn({ embed: vectorOf });
 afterAll(() => embeddings.close());
 const { service, client, call, given, apply, undo, exclude } = await serveProjects({
   env: { EMBEDDINGS_URL: embeddings.url, EMBEDDINGS_MODEL: "small" },
-  delivers: true,
 });
 const { sql, claude } = service;
 const forget = (project) => call(`DELETE /projects/${project}?confirm=${project}`);
@@ -129,7 +128,7 @@ test("a dump holds none of a forgotten project's words or vectors, and all of it
   expect(after.audits).toHaveLength(full.audits.length + 1);
 
   expect(await client.audit(audit.audit_id)).toEqual({ ...audit, delivery: expect.any(String) });
-  await expect.poll(() => client.audit(forgotten.audit_id)).toMatchObject({ kind: "forget", delivery: "delivered" });
+  expect(await client.audit(forgotten.audit_id)).toMatchObject({ kind: "forget", delivery: "pending" });
   const [last, ...earlier] = await client.runs({ project }).all();
   expect(earlier.map(({ warnings }) => warnings[0].code)).toEqual(Array(6).fill("forgotten"));
   const refusals = [`${planned.id}/apply`, `${real.id}/undo`, `${last.id}/apply`, `${last.id}/undo`];
