@@ -10,7 +10,7 @@ declare module "vitest" {
 
 /** One server of each kind serves every test that does not kill it. */
 export default async function setup(project: TestProject) {
-  const servers = await Promise.all(PRODUCTS.map(startGraphServer));
+  const servers = await Promise.all(PRODUCTS.map((product) => startGraphServer(product)));
   const urls = Object.fromEntries(PRODUCTS.map((product, place) => [product, servers[place].url]));
   if (urls.Neo4j) {
     // Several tests that made the indexes at once would collide.

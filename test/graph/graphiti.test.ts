@@ -96,6 +96,22 @@ describe.concurrent.each(setUps)("%s, written by graphiti-core %s", (product, ve
     expect(await found(works)).toBe(0);
   });
 
+  test.sequential("undo restores a rewording whose episode was removed only by force", async ({ expect }) => {
+    const { project, call, found } = newGroup();
+    const other = stating("Acme Corporation", "WORKS_AT", "Acme is where Ada works.", 2021);
+    const removed = await call("add", reworded);
+    for (const stated of [other, works]) await call("add", stated);
+    const run = await service.compact({ project, tier: 2, scope: "same_nodes", similarity_threshold: null });
+    expect(run.counts.semantic_merged).toBe(2);
+    await call("remove", removed);
+
+    const skipped = (await service.changes(await service.undo(run))).filter(({ state }) => state === "skipped");
+    expect(skipped.map(({ skip_reason }) => skip_reason)).toEqual(["source_removed"]);
+    expect([await found(reworded), await found(other), await found(works)]).toEqual([0, 1, 1]);
+    await service.undo(run, { edge_ids: [skipped[0].edge_id], force: true });
+    expect(await found(reworded)).toBe(1);
+  });
+
   test.sequential("what Graphiti writes at any moment of a run is kept", async ({ expect }) => {
     const { project, call, addAtOnce, found, edgesByEpisode } = newGroup();
     const about = (thing, year = 2020, more = {}) =>

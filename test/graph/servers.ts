@@ -51,11 +51,11 @@ const plans = {
   },
 };
 
-/** A server on loopback that dies with this process. It loses no write that it has acknowledged. */
-export async function startGraphServer(product: Product) {
+/** A server on loopback that dies with this process. Without `more` arguments, it loses no write that it has acknowledged. */
+export async function startGraphServer(product: Product, more: string[] = []) {
   const { scheme, ready, argv } = plans[product];
   const folder = await mkdtemp(join(tmpdir(), "compactor-graph-"));
-  const command = (port) => ({ argv: argv(folder, String(port)), env: { PATH: env.PATH } });
+  const command = (port) => ({ argv: [...argv(folder, String(port)), ...more], env: { PATH: env.PATH } });
   const start = (port?: number) => startServer({ name: product, port, ready, command });
   let server = await start();
   const { port } = server;

@@ -83,6 +83,7 @@ export async function commitBatch<Result>(context: RunContext, prepare: Work<Pre
       // An error does not show that nothing was committed.
       async (error: unknown) => (await settleNow()) || Promise.reject(error),
     );
+    if (committed) await persistIfUndo(context.driver, intent);
     await ledger.read((tx) => conclude(tx, run, fence, intent, committed));
     if (committed) return result;
   }
@@ -107,8 +108,14 @@ export async function settle(
   );
   // If someone has removed the `:Compactor` node, the outcome is unknown. This guess keeps the images for an undo.
   const committed = known ?? (intent.kind === "apply" || intent.kind === "merge");
+  if (committed) await persistIfUndo(driver, intent);
   await transaction((tx) => conclude(tx, run, batch.fence, intent, committed));
   return committed;
+}
+
+/** Once an undo is recorded, the graph alone holds the edges that it restored. Any other lost write only brings copies back. */
+async function persistIfUndo(driver: Driver, { kind }: Intent): Promise<void> {
+  if (kind === "undo") await driver.persist?.();
 }
 
 /** Whoever takes the batch out of the ledger records it, so that happens once. */

@@ -41,6 +41,19 @@ function readerOf(tx: Tx, { group }: RunContext, read: Read): UndoReader {
       const images = await readImages(tx, merges);
       return merges.map((merge) => lockedEdgeOf(imageOf(images, merge).edge, merge.applied_at));
     },
+    async findSourceless(changes) {
+      const images = await readImages(tx, changes);
+      const sourcesOf = (change: AppliedChange): string[] =>
+        uuidsIn(images.get(keyOf(change))?.edge.properties.episodes) ?? [];
+      const episodes = await readEpisodes(group.graph, changes.flatMap(sourcesOf));
+      const present = new Set(episodes.map(({ uuid }) => uuid));
+      return changes.filter((change) => {
+        const sources = sourcesOf(change);
+        // An episode that the image does not mention was already gone when the edge left, or was never stored.
+        const hadSource = images.get(keyOf(change))?.mentions.some(({ episode }) => sources.includes(episode));
+        return hadSource && !sources.some((uuid) => present.has(uuid));
+      });
+    },
     async findVectorsAsGiven(merges, onward) {
       const survivors = merges.map(({ survivor_id }) => String(survivor_id));
       const images = await readImages(tx, [...merges, ...survivors.flatMap((id) => onward.get(id) ?? [])]);

@@ -10,6 +10,8 @@ export interface Driver {
   graph(name: string): Graph;
   /** For `doctor`. Changes nothing. `mayWrite` is undefined where there is no graph to try. */
   inspect(): Promise<{ version: string; mayWrite: boolean | undefined; losesWritesIfKilled: boolean }>;
+  /** Returns once what was committed so far would outlast a crash of the server, where that takes an extra step. */
+  persist?(): Promise<void>;
   close(): Promise<void>;
 }
 

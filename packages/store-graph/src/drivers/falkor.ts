@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseError } from "@compactor/ledger";
 import { createClient, ErrorReply, RESP_TYPES, type RedisClientType } from "@redis/client";
 import type { GraphAddress } from "../url.ts";
@@ -8,6 +9,8 @@ import { type Fault, graphError, isFault, withinDeadline } from "./faults.ts";
 /** Integers come as text, since a `number` would round the large ones. */
 const EXACT = { typeMapping: { [RESP_TYPES.NUMBER]: String } };
 const CONNECT_MS = 10_000;
+const SNAPSHOT_POLL_MS = 20;
+const NOT_ALLOWED = /^(NOPERM|READONLY|OOM|ERR unknown command|ERR Background save already)/;
 
 /** FalkorDB's errors have no codes, and some quote the query. */
 const faults: [RegExp, Fault, string][] = [
@@ -51,6 +54,26 @@ export class FalkorDriver implements Driver {
     };
   }
 
+  /** A server that has only snapshots, as by default, would lose its last minutes in a crash. So this waits for a new one. */
+  async persist(): Promise<void> {
+    const read = async (): Promise<Record<string, string | undefined>> => {
+      const info = (await this.sendIfAllowed("INFO", "persistence")) ?? "";
+      return Object.fromEntries(info.split("\r\n").map((line) => line.split(":")));
+    };
+    const before = await read();
+    if (before.aof_enabled !== "0" || !before.rdb_saves) return;
+    const [, schedule] = (await this.sendIfAllowed<string[]>("CONFIG", "GET", "save")) ?? [];
+    if (!schedule) return;
+    for (
+      let now = before;
+      now.rdb_bgsave_in_progress === "1" || now.rdb_saves === before.rdb_saves;
+      now = await read()
+    ) {
+      if (now.rdb_bgsave_in_progress === "0" && !(await this.sendIfAllowed("BGSAVE", "SCHEDULE"))) return;
+      await sleep(SNAPSHOT_POLL_MS);
+    }
+  }
+
   async close(): Promise<void> {
     const { opened } = this;
     this.opened = undefined;
@@ -67,20 +90,34 @@ export class FalkorDriver implements Driver {
     );
   }
 
-  private async send<Reply>(...words: string[]): Promise<Reply> {
+  private send<Reply>(...words: string[]): Promise<Reply> {
+    return this.withClient((client) => client.sendCommand<Reply>(words, EXACT));
+  }
+
+  /** Returns undefined for no value, and where this user or this server may not run the command now. */
+  private sendIfAllowed<Reply = string>(...words: string[]): Promise<Reply | undefined> {
+    return this.withClient((client) =>
+      client.sendCommand<Reply | null>(words).then(
+        (reply) => reply ?? undefined,
+        (error: Error) => (NOT_ALLOWED.test(error.message) ? undefined : Promise.reject(error)),
+      ),
+    );
+  }
+
+  private async withClient<Reply>(ask: (client: RedisClientType) => Promise<Reply>): Promise<Reply> {
     this.opened ??= this.connect();
     const { opened } = this;
     try {
       const client = await opened;
-      if (client.isOpen) return (await withinDeadline(client.sendCommand(words, EXACT))) as Reply;
+      if (client.isOpen) return await withinDeadline(ask(client));
     } catch (cause) {
       const error = this.explain(cause as Error);
       if (isFault(error, "unavailable", "denied") && this.opened === opened) void this.close();
       throw error;
     }
-    // The server closed it while it was idle, so nothing was sent.
+    // The server closed the connection while it was idle, so nothing was sent.
     if (this.opened === opened) this.opened = undefined;
-    return this.send(...words);
+    return this.withClient(ask);
   }
 
   /** FalkorDB is a module of Redis. If the address is a Sentinel's, this goes on to the primary server that it names. */
