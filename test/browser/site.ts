@@ -8,7 +8,7 @@ import { launchChromium, openTab, skipsBrowser } from "./chromium.ts";
 
 export const test = always.skipIf(skipsBrowser);
 
-let browser: Browser;
+export let browser: Browser;
 export let service: Awaited<ReturnType<typeof startService>>;
 export let api: TestApi;
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { firm, firmNames, knowing } from "../nodes/memory.ts";
 import { insertEdges } from "../support/edges.ts";
-import { CHAIN, useService } from "./service.ts";
+import { CHAIN } from "./edges.ts";
+import { useService } from "./service.ts";
 
 const started = useService();
 

@@ -1,7 +1,8 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { dumpEdges, liveIds } from "../support/edges.ts";
-import { CHAIN, MIXED, useService } from "./service.ts";
+import { CHAIN, MIXED } from "./edges.ts";
+import { useService } from "./service.ts";
 
 const started = useService();
 const OPTIONS = { tier: 2, ignore_fields: ["user_id"] };

@@ -19,7 +19,7 @@ test("each view and dialog is accessible in light and dark, and fits 320 px", as
     [`/projects/${project}`, /Stale .* Outcome/, "Start a dry run…"],
     [`/projects/${done.input.project}`, "Outcome", "Delete this project…"],
     [`/projects/${project}/edges`, "Live a", "Download…"],
-    [`/projects/${done.input.project}/edges/a`, /Lives on in .* Dropped/],
+    [`/projects/${done.input.project}/edges/a`, /Dropped .* Lives on in/],
     [`/projects/${project}/history?q=swim`, "To be ended"],
     [`/runs/${plan.id}`, "To be ended", /^Apply/],
     [`/runs/${plan.id}?tab=kept`, "These look alike"],
@@ -48,7 +48,7 @@ test("at 320 px the apply bar shows its words and both buttons whole", async () 
   const plan = await api.client.compact({ project, dry_run: true });
   await api.client.changeExclusions(plan.id, { add: ["copy-0"] });
   const { page, shows } = await open(`/runs/${plan.id}`, { width: 320, height: 568 });
-  await shows("1 unticked. Tick all Apply 1,198 changes…");
+  await shows("1 unticked. Tick all… Apply 1,198 changes…");
   const bar = page.locator(".action-bar");
   expect((await bar.boundingBox()).height).toBeLessThan(568 / 5);
   expect((await bar.getByRole("link").boundingBox()).height).toBeLessThan(25);

@@ -41,7 +41,7 @@ test("tells what happened to a fact across runs, from its words or its id", asyn
   const { page, field, press, follow, shows } = await open(`/projects/${project}/edges?q=leeds`, { expects: [404] });
 
   await follow("history");
-  await shows(/Compaction .* Erased old .* Undo .* Restored old .* Compaction .* Restored old/);
+  await shows(/Compaction .* Erased old .* Undo .* Restored old .* Compaction .* Since undone Erased old/);
   await page.getByRole("link", { name: "old", exact: true }).first().click();
   await shows(/No edge with this id is stored now.* Erased old Ada lives in Leeds/);
 
@@ -49,9 +49,9 @@ test("tells what happened to a fact across runs, from its words or its id", asyn
   await field("A fact's words or id").fill("a/1");
   await press("Search");
   await follow("a/1");
-  await shows(/Merged a\/1 .* Lives on in b .* Dropped a\/1/);
+  await shows(/Merged a\/1 .* Dropped a\/1 .* Lives on in b/);
   await page.getByRole("link", { name: "b", exact: true }).first().click();
-  await shows(/note_id: 7 .* No run has planned to change it/);
+  await shows(/note_id: 7 .* No run that is still on record has changed it/);
   await follow("What it took in");
   await shows("Dropped a/1");
 });

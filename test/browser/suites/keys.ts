@@ -20,7 +20,7 @@ test("asks for a key, keeps it in the tab alone, and shows a read key nothing th
   await page.reload();
   for (const [hash, words, controls] of [
     [`/projects/${project}`, "Live edges 6", []],
-    [`/runs/${plan.id}`, "To be dropped", ["Download…"]],
+    [`/runs/${plan.id}`, "To be dropped", ["Download…", "", "Search"]],
     [`/projects/${project}/review`, "Pair 1 of 1", ["→ Skip"]],
     [`/projects/${project}/decisions`, "Keep both", []],
     ["/schedules", "seen", []],

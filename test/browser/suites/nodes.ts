@@ -18,7 +18,7 @@ test("plans merges of nodes, shows both nodes' facts, applies some, reviews a pa
   await press("Apply 1 change…");
   await shows("merge 1 node", dialog);
   await confirm("Apply");
-  await shows(/Merged IBM .* Has its edges/);
+  await shows(/Merged IBM .* Took its edges/);
   expect(await ends()).toMatchObject({ b: `${FULL} → mainframes`, c: "I.B.M. → mainframes" });
   await press("Undo 1 change…");
   await confirm("Undo");

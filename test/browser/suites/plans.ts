@@ -36,7 +36,7 @@ test("offers the plan of a run that was too large, until its undo window closes"
   await expect.poll(async () => (await api.client.run(run.id)).undoable_until).not.toBe(run.undoable_until);
   await page.reload();
   await shows(/The time to apply or undo this run ended .* Its text is no longer kept/);
-  expect(await page.getByRole("button").allInnerTexts()).toEqual(["Plan again…", "Download…"]);
+  expect(await page.getByRole("button").allInnerTexts()).toEqual(["Plan again…", "Download…", "Search"]);
 });
 
 test("stores what is unticked with the plan, so that an apply from another tab leaves it", async () => {
@@ -46,7 +46,8 @@ test("stores what is unticked with the plan, so that an apply from another tab l
   await other.shows("Apply 3 changes");
 
   await one.page.getByRole("checkbox", { name: "drop b" }).uncheck();
-  await one.press("Tick all");
+  await one.press("Tick all…");
+  await one.confirm("Tick all");
   await one.shows("Untick what should stay");
   await one.page.getByRole("checkbox", { name: "drop a" }).uncheck();
   await one.follow("1 unticked.");
@@ -90,9 +91,9 @@ test("calls no survivor kept that the same run drops, and counts live edges apar
   const { page, shows } = await open(`/runs/${run.id}`);
   const card = page.getByRole("article", { name: "Change of a" });
   await shows("of 3 live and 1 soft-deleted");
-  await shows("Takes it in, then merges too b", card);
+  await shows(/To be kept c Bo has a cat.* By way of b/, card);
   await page.getByRole("checkbox", { name: "drop b" }).uncheck();
-  await shows("Kept b", card);
+  await shows("To be kept b", card);
 });
 
 test("an undone run reads as undone, on its page, on its plan's and in the list", async () => {
@@ -105,5 +106,5 @@ test("an undone run reads as undone, on its page, on its plan's and in the list"
   await follow("The plan that it applies");
   await shows(/Edges planned to go 1 .* has since been undone/);
   await follow(project);
-  await shows(/1 edge removed undone .* 1 edge would go 1 applied, then undone/);
+  await shows(/1 edge removed undone .* 1 edge planned to go 1 applied, then undone/);
 });

@@ -14,6 +14,7 @@ import { Loaded } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { standingOf } from "./edges-page.tsx";
 import { HistoryList } from "./history-page.tsx";
+import { Timeline } from "./timeline.tsx";
 
 const SOURCES_SHOWN = 20;
 
@@ -24,15 +25,8 @@ async function findEdge(project: string, id: string): Promise<ResolvedEdge | nul
     .catch((error) => (problemOf(error)?.code === "not_found" ? null : Promise.reject(error)));
 }
 
-/** The edge, and the live one that has taken it in. */
-async function loadEdges(project: string, id: string): Promise<Record<"edge" | "survivor", ResolvedEdge | null>> {
-  const edge = await findEdge(project, id);
-  const survivorId = edge?.resolved_id ?? id;
-  return { edge, survivor: survivorId === id ? null : await findEdge(project, survivorId) };
-}
-
 export function EdgePage({ project, id, query }: { project: string; id: string; query: Query }): JSX.Element {
-  const load = useLoad(() => loadEdges(project, id), []);
+  const load = useLoad(() => findEdge(project, id), []);
   const isSurvivor = query.tab === "survivor";
   const own = "What became of it";
   const others = "What it took in";
@@ -41,14 +35,11 @@ export function EdgePage({ project, id, query }: { project: string; id: string; 
     <Page title={id} trail={[...trailTo(project), { label: "Edges", href: linkTo.edges(project) }]}>
       <ProjectOfEdges.Provider value={project}>
         <Loaded load={load} what="the edge">
-          {({ edge, survivor }) =>
+          {(edge) =>
             edge ? (
               <>
-                <section class={survivor ? "pair sides" : "pair"} aria-label="As it is now">
-                  <EdgeSide {...standingOf(edge)} id={id} edge={edge} other={survivor} />
-                  {survivor && (
-                    <EdgeSide label="Lives on in" fate="kept" id={survivor.id} edge={survivor} other={edge} />
-                  )}
+                <section class="pair" aria-label="As it is stored">
+                  <EdgeSide {...standingOf(edge)} id={id} edge={edge} />
                 </section>
                 <Facts title="Its other fields" rows={fieldsOf(edge)} />
               </>
@@ -62,13 +53,16 @@ export function EdgePage({ project, id, query }: { project: string; id: string; 
         <div class="toolbar">
           <Tabs label="History of the edge" links={links} current={isSurvivor ? others : own} />
         </div>
-        <HistoryList
-          key={isSurvivor}
-          project={project}
-          filter={isSurvivor ? { survivor_id: id } : { edge_id: id }}
-          after={query.after}
-          whenEmpty={isSurvivor ? "No run has put it in another edge's place" : "No run has planned to change it"}
-        />
+        {isSurvivor ? (
+          <HistoryList
+            project={project}
+            filter={{ survivor_id: id }}
+            after={query.after}
+            whenEmpty="No run has put it in another edge's place"
+          />
+        ) : (
+          !isUnreachable(id) && <Timeline project={project} id={id} after={query.after} />
+        )}
       </ProjectOfEdges.Provider>
     </Page>
   );

@@ -2,6 +2,7 @@ import type { Edge } from "@compactor/client";
 import type { JSX } from "preact";
 import { api } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
+import { hasEnded } from "../pairs/dates.ts";
 import { EdgeSide, type EdgeSideProps } from "../pairs/edge-side.tsx";
 import { ProjectFrame } from "../projects/project-frame.tsx";
 import { go, linkTo, type Query } from "../routes.ts";
@@ -13,8 +14,7 @@ import { Empty } from "../ui/states.tsx";
 
 export function standingOf({ deleted_at, merged_into, t_invalid }: Edge): Pick<EdgeSideProps, "label" | "fate"> {
   if (deleted_at !== null) return { label: merged_into === null ? "Deleted" : "Merged", fate: "dropped" };
-  const hasEnded = t_invalid !== null && Date.parse(t_invalid) <= Date.now();
-  return hasEnded ? { label: "Ended", fate: "ended" } : { label: "Live", fate: "kept" };
+  return hasEnded(t_invalid) ? { label: "Ended", fate: "ended" } : { label: "Live", fate: "kept" };
 }
 
 export function EdgesPage({ project, query }: { project: string; query: Query }): JSX.Element {

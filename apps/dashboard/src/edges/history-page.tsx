@@ -21,7 +21,7 @@ export function HistoryPage({ project, query }: { project: string; query: Query 
       <div class="filters">
         <Search label="A fact's words or id" query={query} />
         <Filter label="Stage" name="stage" labels={STAGES} query={query} />
-        <Filter label="State" name="state" labels={STATES} query={query} />
+        <Filter label="State now" name="state" labels={STATES} query={query} />
       </div>
       <HistoryList
         project={project}
@@ -63,15 +63,24 @@ export function HistoryList({ project, filter, after, whenEmpty, children }: His
       {({ items }) => (
         <>
           {items.length === 0 && <Empty title={whenEmpty}>{children}</Empty>}
-          {items.map((change, place) => (
-            <div key={`${change.compaction_id} ${change.edge_id}`} class="stack">
-              {change.compaction_id !== items[place - 1]?.compaction_id && <RunHeading {...change} />}
-              <ChangeCard change={change} />
-            </div>
-          ))}
+          <RunChanges changes={items} />
         </>
       )}
     </Paged>
+  );
+}
+
+/** Each change below the name of its run. */
+export function RunChanges({ changes }: { changes: ProjectChange[] }): JSX.Element {
+  return (
+    <>
+      {changes.map((change, place) => (
+        <div key={`${change.compaction_id} ${change.edge_id}`} class="stack">
+          {change.compaction_id !== changes[place - 1]?.compaction_id && <RunHeading {...change} />}
+          <ChangeCard change={change} kind={change.run_kind} />
+        </div>
+      ))}
+    </>
   );
 }
 

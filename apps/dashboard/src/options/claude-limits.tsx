@@ -9,7 +9,7 @@ export function ClaudeLimits(props: DraftProps): JSX.Element {
   const bind = binder(props);
   const { isEstimate } = props.draft;
   const inOneRun = (whenEmpty: string): string =>
-    isEstimate ? "Not used in an estimate." : `In one run. Empty: ${whenEmpty}.`;
+    isEstimate ? "The estimate does not use it." : `In one run. Empty: ${whenEmpty}.`;
   return (
     <>
       <CheckField

@@ -3,6 +3,7 @@ import { createContext, type JSX } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { linkTo } from "../routes.ts";
 import { day } from "../ui/format.ts";
+import { endWordOf, isSet } from "./dates.ts";
 import { compareWords } from "./word-diff.ts";
 
 /** Within it, an edge's id leads to that edge and its history. */
@@ -20,14 +21,17 @@ export interface EdgeSideProps {
   whyGone?: string;
 }
 
+export function EdgeLink({ id }: { id: string }): JSX.Element {
+  const project = useContext(ProjectOfEdges);
+  return <code title={id}>{project === undefined ? id : <a href={linkTo.edge(project, id)}>{id}</a>}</code>;
+}
+
 /** One half of a pair. */
 export function EdgeSide({ label, fate, id, edge, other, whyGone }: EdgeSideProps): JSX.Element {
-  const project = useContext(ProjectOfEdges);
   return (
     <div class={`side ${fate}`}>
       <p class="side-label">
-        <strong>{label}</strong>{" "}
-        <code title={id}>{project === undefined ? id : <a href={linkTo.edge(project, id)}>{id}</a>}</code>
+        <strong>{label}</strong> <EdgeLink id={id} />
       </p>
       {edge ? (
         <Statement edge={edge} other={other ?? edge} />
@@ -43,7 +47,7 @@ function Statement({ edge, other }: { edge: EdgeSummary; other: EdgeSummary }): 
     <Marked text={edge[field]} other={other[field]} />
   );
   const dated = (words: string, time: string | null): JSX.Element | null =>
-    time === null ? null : (
+    !isSet(time) ? null : (
       <span>
         {words}{" "}
         <time dateTime={time} title={time}>
@@ -58,14 +62,16 @@ function Statement({ edge, other }: { edge: EdgeSummary; other: EdgeSummary }): 
           {marked("fact")}
         </p>
       )}
-      <p class={edge.fact ? "triple" : "fact"}>
-        {marked("source")} → {edge.relation && <>{marked("relation")} → </>}
-        {marked("target")}
-      </p>
+      {(edge.source || edge.relation || edge.target) && (
+        <p class={edge.fact ? "triple" : "fact"}>
+          {marked("source")} {edge.relation && <>→ {marked("relation")} </>}
+          {edge.target && <>→ {marked("target")}</>}
+        </p>
+      )}
       <p class="dates">
         {dated("recorded", edge.created_at)}
         {dated("true from", edge.t_valid)}
-        {dated("ended", edge.t_invalid)}
+        {dated(endWordOf(edge.t_invalid), edge.t_invalid)}
       </p>
     </>
   );

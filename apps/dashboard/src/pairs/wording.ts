@@ -1,4 +1,4 @@
-import type { Change, KeptPair } from "@compactor/client";
+import type { Change, ChangeFlag, KeptPair } from "@compactor/client";
 
 export const STAGES: Record<Change["stage"], string> = {
   node: "Same thing",
@@ -14,6 +14,13 @@ export const STATES: Record<Change["state"], string> = {
   applied: "Applied",
   skipped: "Skipped",
   undone: "Undone",
+};
+
+export const FLAGS: Record<ChangeFlag, string> = {
+  loses_words: "Loses words",
+  nodes_differ: "Nodes differ",
+  fields_differ: "Fields differ",
+  chain: "Chain",
 };
 
 type Reasons = Partial<Record<KeptPair["reason"], string>>;

@@ -17,7 +17,7 @@ function roundUp(value: number): number {
 }
 
 function describe({ run, live, removed, isPlan }: Point): string {
-  const fate = `${number(removed)} ${isPlan ? "would go" : "removed"}`;
+  const fate = `${number(removed)} ${isPlan ? "planned to go" : "removed"}`;
   return `${titleOf(run)}, ${moment(run.created_at)}: ${count(live, "live edge")}, ${fate}`;
 }
 

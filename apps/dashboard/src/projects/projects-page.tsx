@@ -4,7 +4,7 @@ import { api, useMayWrite } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
 import { linkTo, type Query } from "../routes.ts";
 import { isUnderWay, titleOf } from "../runs/outcome.ts";
-import { StatusBadge } from "../runs/status-badge.tsx";
+import { StatusBadge, wentWell } from "../runs/status-badge.tsx";
 import { moment, number } from "../ui/format.ts";
 import { Page } from "../ui/page.tsx";
 import { Paged } from "../ui/pager.tsx";
@@ -84,7 +84,7 @@ function ProjectTable({ projects }: { projects: ListedProject[] }): JSX.Element 
                 <>
                   <a href={linkTo.run(last_run.id)}>{titleOf(last_run)}</a>{" "}
                   <span class="muted">{moment(last_run.created_at)}</span>{" "}
-                  {last_run.status !== "succeeded" && <StatusBadge run={last_run} />}
+                  {!wentWell(last_run) && <StatusBadge run={last_run} />}
                 </>
               ) : (
                 <span class="muted">No run yet</span>

@@ -1,7 +1,7 @@
 import type { Run } from "@compactor/client";
 import type { JSX } from "preact";
 import { linkTo } from "../routes.ts";
-import { fateOf, outcomeOf, titleOf } from "../runs/outcome.ts";
+import { depthOf, fateOf, makesPlan, outcomeOf, titleOf } from "../runs/outcome.ts";
 import { StatusBadge } from "../runs/status-badge.tsx";
 import { duration, moment } from "../ui/format.ts";
 
@@ -23,11 +23,15 @@ export function RunTable({ runs, known }: { runs: Run[]; known: Run[] }): JSX.El
           <tr key={run.id}>
             <th scope="row">
               <a href={linkTo.run(run.id)}>{titleOf(run)}</a>{" "}
-              {run.kind === "compact" && (
-                <span class="muted">
-                  tier {run.input.tier}
-                  {run.details.estimate && ", estimate"}
-                </span>
+              <span class="muted">
+                {[run.kind === "compact" && depthOf(run.input), makesPlan(run) && run.details.estimate && "estimate"]
+                  .filter(Boolean)
+                  .join(", ")}
+              </span>
+              {run.schedule && (
+                <small>
+                  by the schedule <a href={linkTo.schedule(run.schedule)}>{run.schedule}</a>
+                </small>
               )}
             </th>
             <td>

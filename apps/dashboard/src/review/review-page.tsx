@@ -1,6 +1,6 @@
 import type { Page as PageOf, Review } from "@compactor/client";
 import type { JSX } from "preact";
-import { useMayWrite } from "../api/session.ts";
+import { api, useMayWrite } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
 import { KeptPairCard } from "../pairs/kept-pair-card.tsx";
 import { ProjectFrame } from "../projects/project-frame.tsx";
@@ -14,26 +14,36 @@ import { KeyButton } from "./key-button.tsx";
 import { loadPairs, type Queue, useQueue } from "./use-queue.ts";
 
 export function ReviewPage({ project }: { project: string }): JSX.Element {
-  // A queue that moved by itself would put another pair under the reader's finger.
-  const load = useLoad(() => loadPairs(project), [], { isOnce: ({ items }) => items.length > 0 });
+  // The queue holds on to its pairs, so it starts anew if the project is deleted, be it in another tab.
+  const deletions = useLoad(() => api().runs({ project, kind: "forget", limit: 1 }).page(), []);
   return (
     <ProjectFrame project={project} part="Review queue">
       <p class="muted">
         Pairs that the runs left to a person. A decision changes no edge now; it holds from the next run on.
       </p>
-      <Loaded load={load} what="pairs">
-        {(first) =>
-          first.items.length > 0 ? (
-            <Reviewing project={project} first={first} />
-          ) : (
-            <Empty title="Nothing to review">
-              Pairs wait here when they contradict each other, when Claude is unsure, when merging would shorten a fact,
-              or when a name fits more than one thing.
-            </Empty>
-          )
-        }
+      <Loaded load={deletions} what="pairs">
+        {({ items: [last] }) => <Pairs key={last?.id} project={project} />}
       </Loaded>
     </ProjectFrame>
+  );
+}
+
+function Pairs({ project }: { project: string }): JSX.Element {
+  // A queue that moved by itself would put another pair under the reader's finger.
+  const load = useLoad(() => loadPairs(project), [], { isOnce: ({ items }) => items.length > 0 });
+  return (
+    <Loaded load={load} what="pairs">
+      {(first) =>
+        first.items.length > 0 ? (
+          <Reviewing project={project} first={first} />
+        ) : (
+          <Empty title="Nothing to review">
+            Pairs wait here when they contradict each other, when Claude is unsure, when merging would shorten a fact,
+            or when a name fits more than one thing.
+          </Empty>
+        )
+      }
+    </Loaded>
   );
 }
 

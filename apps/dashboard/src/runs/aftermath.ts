@@ -1,5 +1,6 @@
 import type { ChangeCount, Run } from "@compactor/client";
 import { api } from "../api/session.ts";
+import { isInUndoWindow, makesPlan, overtakerOf } from "./outcome.ts";
 
 /** How far to read in search of the follow-ups of a page of runs. */
 const MOST_RUNS = 2000;
@@ -9,13 +10,17 @@ export interface Aftermath {
   /** Its applies and undos, newest first. */
   followUps: Run[];
   counts: ChangeCount[];
+  /** For a plan that can still be applied: a later run that has changed the project. */
+  overtaker?: Run;
 }
 
 /** The counts are read last, so that they are no older than a follow-up that is seen to have ended. */
 export async function loadAftermath(run: Run): Promise<Aftermath> {
   const followUps =
     run.kind === "undo" ? [] : await api().runs({ project: run.input.project, parent_id: run.id }).all();
-  return { followUps, counts: await api().countChanges(run.id) };
+  const counts = await api().countChanges(run.id);
+  const isOpen = makesPlan(run) && isInUndoWindow(run) && counts.some(({ state }) => state === "planned");
+  return { followUps, counts, overtaker: isOpen ? overtakerOf(run, await runsAfter(run)) : undefined };
 }
 
 export async function runsAfter({ id, input }: Run): Promise<Run[]> {

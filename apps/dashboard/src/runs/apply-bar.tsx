@@ -5,11 +5,12 @@ import { messageOf } from "../api/errors.ts";
 import { api } from "../api/session.ts";
 import { reloadAll } from "../api/use-load.ts";
 import { go, linkTo } from "../routes.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { count, moment, number } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { isPartialPlan, type Tally, total } from "./outcome.ts";
 import { TallyList } from "./tally-list.tsx";
+import { KeepApartField, TickAllDialog } from "./untick-dialogs.tsx";
 import type { Ticks } from "./use-ticks.ts";
 
 const VERBS: Record<keyof Tally, string> = {
@@ -26,10 +27,12 @@ interface ApplyBarProps {
   ticked: Tally;
   unticked: number;
   ticks: Ticks;
+  isOvertaken: boolean;
 }
 
-export function ApplyBar({ run, ticked, unticked, ticks }: ApplyBarProps): JSX.Element {
+export function ApplyBar({ run, ticked, unticked, ticks, isOvertaken }: ApplyBarProps): JSX.Element {
   const [isAsking, setAsking] = useState(false);
+  const [keepsApart, setKeepsApart] = useState(false);
   const changes = count(total(ticked), "change");
 
   function ask(): void {
@@ -38,7 +41,11 @@ export function ApplyBar({ run, ticked, unticked, ticks }: ApplyBarProps): JSX.E
     void reloadAll();
   }
   async function apply(): Promise<void> {
-    go(linkTo.run((await api().startApply(run.id)).id));
+    if (keepsApart && unticked > 0) {
+      await api({ isLong: true }).changeExclusions(run.id, { add_matching: { excluded: true }, keep_apart: true });
+    }
+    const { id } = await api().startApply(run.id, { expected_changes: total(ticked) });
+    go(linkTo.run(id));
   }
 
   return (
@@ -54,9 +61,12 @@ export function ApplyBar({ run, ticked, unticked, ticks }: ApplyBarProps): JSX.E
           <span class="muted optional">The plan holds until {moment(run.undoable_until ?? run.created_at)}.</span>
         </p>
         {unticked > 0 && (
-          <button type="button" onClick={ticks.tickAll}>
-            Tick all
-          </button>
+          <DialogButton
+            disabled={ticks.isSaving}
+            dialog={(close) => <TickAllDialog run={run} unticked={unticked} onClose={close} />}
+          >
+            Tick all…
+          </DialogButton>
         )}
         <button type="button" class="primary" disabled={total(ticked) === 0} aria-busy={ticks.isSaving} onClick={ask}>
           Apply {changes}…
@@ -67,7 +77,7 @@ export function ApplyBar({ run, ticked, unticked, ticks }: ApplyBarProps): JSX.E
           title={`Apply ${changes}?`}
           confirm="Apply"
           isDestructive
-          isReady={!ticks.isSaving}
+          isReady={!ticks.isSaving && total(ticked) > 0}
           onConfirm={apply}
           onClose={() => setAsking(false)}
         >
@@ -80,11 +90,17 @@ export function ApplyBar({ run, ticked, unticked, ticks }: ApplyBarProps): JSX.E
           </div>
           {ticks.error && <Notice tone="danger">Your last tick or untick was not stored.</Notice>}
           {isPartialPlan(run) && <Notice tone="warning">The run stopped early, so its plan may not be whole.</Notice>}
+          {isOvertaken && (
+            <Notice tone="warning">A later run has changed this project, so fewer of these may be left to make.</Notice>
+          )}
           {unticked > 0 && (
-            <p>
-              {count(unticked, "unticked change is", "unticked changes are")} left out. A later run may plan the same
-              again.
-            </p>
+            <>
+              <p>
+                {count(unticked, "unticked change is", "unticked changes are")} left out. Your next dry run starts with
+                the same unticks, but a run that does not ask may make them.
+              </p>
+              <KeepApartField value={keepsApart} onValue={setKeepsApart} />
+            </>
           )}
           <p class="muted">
             Each change is checked again first, and skipped if its edges have changed. Afterwards you can undo one

@@ -1,33 +1,29 @@
-import type { Change } from "@compactor/client";
+import type { Change, Run } from "@compactor/client";
 import type { ComponentChildren, JSX } from "preact";
-import { EdgeSide } from "../pairs/edge-side.tsx";
+import { EdgeLink, EdgeSide } from "../pairs/edge-side.tsx";
 import { NodeSide } from "../pairs/node-side.tsx";
-import { STAGES, STATES, similarityOf, whySkipped } from "../pairs/wording.ts";
-import { linkTo } from "../routes.ts";
-import { day } from "../ui/format.ts";
-import type { Tone } from "../ui/notice.tsx";
+import { FLAGS, STAGES, similarityOf, whySkipped } from "../pairs/wording.ts";
+import { DEEDS, type Deed, deedOf, fateOfSubject, roleOfSurvivor, sequelOf, whyErased } from "./change-wording.ts";
+import { RunLink } from "./run-link.tsx";
 import type { Ticks } from "./use-ticks.ts";
-
-const TONES: Record<Change["state"], Tone> = {
-  planned: "neutral",
-  applied: "good",
-  skipped: "warning",
-  undone: "info",
-};
 
 interface ChangeCardProps {
   change: Change;
+  /** Of the run that the change belongs to. */
+  kind: Run["kind"];
   /** Given while it can be ticked and unticked. */
   ticks?: Ticks;
   action?: ComponentChildren;
 }
 
-export function ChangeCard({ change, ticks, action }: ChangeCardProps): JSX.Element {
-  const { stage, state, edge_id, node, similarity } = change;
+export function ChangeCard({ change, kind, ticks, action }: ChangeCardProps): JSX.Element {
+  const { stage, edge_id, node, similarity, flags } = change;
   const name = node?.name ?? edge_id;
-  const isUnticked = state === "planned" && (ticks ? !ticks.isTicked(change) : change.excluded);
-  const holds = !isUnticked && (state === "planned" || state === "applied");
-  const heading = <h3>{STAGES[stage]}</h3>;
+  const deed = deedOf(change, kind, ticks ? ticks.isTicked(change) : !change.excluded);
+  const [label, tone] = DEEDS[deed];
+  const sequel = sequelOf(change, deed);
+  const heading = <h3>{stage === "purge" && node !== undefined ? "Empty node" : STAGES[stage]}</h3>;
+  const Sides = node === undefined ? Edges : Nodes;
   return (
     <article class="pair" aria-label={`Change of ${name}`}>
       <header>
@@ -36,7 +32,7 @@ export function ChangeCard({ change, ticks, action }: ChangeCardProps): JSX.Elem
             <input
               type="checkbox"
               aria-label={`${STAGES[stage]}: ${stage === "end" ? "end" : "drop"} ${name}`}
-              checked={!isUnticked}
+              checked={deed !== "unticked"}
               onChange={() => ticks.toggle(change)}
             />
             {heading}
@@ -45,91 +41,113 @@ export function ChangeCard({ change, ticks, action }: ChangeCardProps): JSX.Elem
           heading
         )}
         {stage === "semantic" && similarity !== null && <span class="muted">{similarityOf(similarity)}</span>}
-        <span class={`badge ${isUnticked ? "warning" : TONES[state]}`}>{isUnticked ? "Unticked" : STATES[state]}</span>
+        {flags.map((flag) => (
+          <span key={flag} class="flag">
+            {FLAGS[flag]}
+          </span>
+        ))}
+        <span class={`badge ${tone}`}>{label}</span>
+        {sequel && <span class="muted">{sequel}</span>}
         {action}
       </header>
-      {change.node === undefined ? <Edges change={change} holds={holds} /> : <Nodes change={change} holds={holds} />}
-      <Reason change={change} />
+      <Sides change={change} deed={deed} kind={kind} />
+      <Differences change={change} />
+      <Reason change={change} deed={deed} />
     </article>
   );
 }
 
 interface SidesProps {
   change: Change;
-  /** Whether the change is made, or will be. */
-  holds: boolean;
+  deed: Deed;
+  kind: Run["kind"];
 }
 
-function Edges({ change, holds }: SidesProps): JSX.Element {
-  const { stage, edge_id, edge, survivor_id, survivor, survivor_change } = change;
+const isMade = (deed: Deed): boolean => deed === "planned" || deed === "applied";
+
+/** In a chain, the other side shows the text that really survives. */
+function Edges({ change, deed, kind }: SidesProps): JSX.Element {
+  const { stage, edge_id, edge, survivor_id, last_survivor_id, last_survivor = null } = change;
+  const isChained = isMade(deed) && last_survivor_id !== undefined;
+  const survivor = isChained ? last_survivor : change.survivor;
   return (
-    <div class="sides">
-      <EdgeSide
-        label={labelOf(change, holds)}
-        fate={!holds ? "open" : stage === "end" ? "ended" : "dropped"}
-        id={edge_id}
-        edge={edge}
-        other={survivor}
-      />
-      {survivor_id === null ? (
-        <p class="side muted">
-          {whyErased(change)} {holds && "Nothing takes its place."}
-        </p>
-      ) : (
+    <>
+      <div class="sides">
         <EdgeSide
-          label={survivorLabelOf(change, holds)}
-          fate={holds && !survivor_change ? "kept" : "open"}
-          id={survivor_id}
-          edge={survivor}
-          other={edge}
+          label={fateOfSubject(change, deed, kind)}
+          fate={!isMade(deed) ? "open" : stage === "end" ? "ended" : "dropped"}
+          id={edge_id}
+          edge={edge}
+          other={survivor}
         />
+        {survivor_id === null ? (
+          <p class="side muted">{whyErased(change)}</p>
+        ) : (
+          <EdgeSide
+            label={roleOfSurvivor(change, deed)}
+            fate={isMade(deed) ? "kept" : "open"}
+            id={isChained ? last_survivor_id : survivor_id}
+            edge={survivor}
+            other={edge}
+          />
+        )}
+      </div>
+      {isChained && survivor_id !== null && (
+        <footer>
+          By way of <EdgeLink id={survivor_id} />, which merges too in the same run.
+        </footer>
       )}
-    </div>
+    </>
   );
 }
 
-function Nodes({ change, holds }: SidesProps): JSX.Element {
-  const { stage, state, edge_id, node, survivor_id, surviving_node } = change;
-  const [planned, done] = stage === "node" ? ["To be merged", "Merged"] : ["Empty, to be removed", "Empty, removed"];
-  const label = holds ? (state === "planned" ? planned : done) : state === "undone" ? "Restored" : "Left as is";
-  const role = !holds
-    ? "The other node"
-    : state === "planned" && stage === "node"
-      ? "Takes its edges"
-      : "Has its edges";
+function Nodes({ change, deed, kind }: SidesProps): JSX.Element {
+  const { edge_id, node, survivor_id, surviving_node } = change;
+  const made = isMade(deed);
   return (
     <div class="sides">
-      <NodeSide label={label} fate={holds ? "dropped" : "open"} id={edge_id} node={node} />
-      <NodeSide label={role} fate={holds ? "kept" : "open"} id={survivor_id} node={surviving_node} />
+      <NodeSide label={fateOfSubject(change, deed, kind)} fate={made ? "dropped" : "open"} id={edge_id} node={node} />
+      <NodeSide
+        label={roleOfSurvivor(change, deed)}
+        fate={made ? "kept" : "open"}
+        id={survivor_id}
+        node={surviving_node}
+      />
     </div>
   );
 }
 
-function whyErased({ stage, edge }: Change): string {
-  if (stage === "purge") return "It merged into another edge long ago.";
-  return `It stopped being true ${edge?.t_invalid ? `on ${day(edge.t_invalid)}` : "long ago"}.`;
+function Differences({ change: { differences } }: { change: Change }): JSX.Element | null {
+  if (differences.length === 0) return null;
+  const side = (which: "edge" | "survivor"): JSX.Element => (
+    <dl class={`side ${which === "edge" ? "dropped" : "kept"}`}>
+      {differences.map((difference) => (
+        <div key={difference.name}>
+          <dt dir="auto">{difference.name}</dt>
+          <dd>{difference[which] === undefined ? "not set" : <mark dir="auto">{difference[which]}</mark>}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+  return (
+    <section class="sides differences" aria-label="Fields that differ">
+      {side("edge")}
+      {side("survivor")}
+    </section>
+  );
 }
 
-function labelOf({ stage, state, survivor_id, ends_at }: Change, holds: boolean): string {
-  if (!holds) return state !== "undone" ? "Left as is" : stage === "end" ? "No longer ended" : "Restored";
-  const done =
-    stage === "end" ? `ended${ends_at ? ` on ${day(ends_at)}` : ""}` : survivor_id === null ? "erased" : "dropped";
-  return state === "planned" ? `To be ${done}` : done.replace(/^./, (letter) => letter.toUpperCase());
-}
-
-/** A survivor may itself go, later in the same run. */
-function survivorLabelOf({ stage, survivor_change: later }: Change, holds: boolean): string {
-  if (stage === "end") return "Its successor";
-  if (!holds) return stage === "exact" ? "Its copy" : "Its rewording";
-  return later ? `Takes it in, then ${later.survivor_id === null ? "is erased" : "merges too"}` : "Kept";
-}
-
-function Reason({ change }: { change: Change }): JSX.Element | null {
+function Reason({ change, deed }: Omit<SidesProps, "kind">): JSX.Element | null {
   const { stage, state, reason, decided_by, blocked_by } = change;
-  if (state === "skipped") {
-    return (
+  if (state === "skipped" || reason === "partly_restored") {
+    return deed === "unticked" ? null : (
       <footer>
-        {whySkipped(change)} {blocked_by && <a href={linkTo.run(blocked_by)}>Undo that run first.</a>}
+        {whySkipped(change)}{" "}
+        {blocked_by && (
+          <>
+            First undo the <RunLink id={blocked_by} />.
+          </>
+        )}
       </footer>
     );
   }

@@ -29,7 +29,7 @@ export function EndedRun({ run, query }: { run: Run; query: Query }): JSX.Elemen
   );
 }
 
-function Findings({ run, query, followUps, counts }: Aftermath & { run: Run; query: Query }): JSX.Element {
+function Findings({ run, query, followUps, counts, overtaker }: Aftermath & { run: Run; query: Query }): JSX.Element {
   const ticks = useTicks(run.id);
   const applied = stillApplied(run, followUps);
   const ticked = tallyWhere(counts, ({ state, excluded }) => state === "planned" && !excluded);
@@ -50,8 +50,8 @@ function Findings({ run, query, followUps, counts }: Aftermath & { run: Run; que
 
   return (
     <>
-      <RunTotals run={run} counts={counts} />
-      <RunNotices run={run} followUps={followUps} counts={counts} />
+      <RunTotals run={run} counts={counts} isOvertaken={!!overtaker} />
+      <RunNotices run={run} followUps={followUps} counts={counts} overtaker={overtaker} />
       <FieldNotes run={run} />
       <Estimate run={run} />
       {tab === "Changes" && (
@@ -69,7 +69,9 @@ function Findings({ run, query, followUps, counts }: Aftermath & { run: Run; que
       {(canApply || canUndo) && (
         <div class="action-bar">
           {canUndo && <UndoBar run={run} applied={applied} />}
-          {canApply && <ApplyBar run={run} ticked={ticked} unticked={unticked} ticks={ticks} />}
+          {canApply && (
+            <ApplyBar run={run} ticked={ticked} unticked={unticked} ticks={ticks} isOvertaken={!!overtaker} />
+          )}
         </div>
       )}
     </>

@@ -1,52 +1,37 @@
 import type { Run } from "@compactor/client";
 import type { JSX } from "preact";
+import { limitTypedBefore } from "../options/after-estimate.tsx";
 import { USUAL_REQUEST_LIMIT } from "../options/draft.ts";
 import { DryRunButton } from "../projects/dry-run-dialog.tsx";
 import { count, dollars, number } from "../ui/format.ts";
+import { type Bins, Histogram } from "./histogram.tsx";
+import { makesPlan } from "./outcome.ts";
+import { Price } from "./price.tsx";
 
-type Bins = NonNullable<Run["details"]["similarity_histogram"]>;
+const OTHER_THRESHOLDS = 3;
 
-/** Above this many bars, their labels would run into each other. */
-const MOST_LABELS = 10;
-
-const short = new Intl.NumberFormat("en", { notation: "compact" });
-const roughly = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
-
-export function Estimate({ run: { kind, input, details } }: { run: Run }): JSX.Element | null {
-  const { project, ...options } = input;
-  const { estimate, candidate_pairs, set_aside, similarity_histogram: bins = [] } = details;
-  if (!estimate || (kind !== "compact" && kind !== "nodes")) return null;
-  const max_llm_calls = Math.max(USUAL_REQUEST_LIMIT, estimate.requests);
+export function Estimate({ run }: { run: Run }): JSX.Element | null {
+  const { project, ...options } = run.input;
+  const { estimate, candidate_pairs, set_aside, similarity_histogram: bins = [] } = run.details;
+  if (!estimate || !makesPlan(run)) return null;
+  const max_llm_calls = limitTypedBefore(run.id) ?? Math.max(USUAL_REQUEST_LIMIT, estimate.requests);
+  const threshold = bins[0] ? ` above a similarity of ${bins[0].above}` : "";
   return (
     <section class="card estimate">
       <div>
-        <h2>{kind === "nodes" ? "Estimate" : "Tier 2 estimate"}</h2>
-        <p>
-          {estimate.pairs === 0 ? (
-            "A full run would have nothing to ask Claude."
-          ) : (
-            <>
-              A full run would send Claude up to <strong>{count(estimate.pairs, "pair")}</strong> in{" "}
-              <strong>{count(estimate.requests, "request")}</strong>: about {roughly.format(estimate.input_tokens)}{" "}
-              tokens in and {roughly.format(estimate.output_tokens)} out, thinking included.{" "}
-              {typeof estimate.cost_usd === "number" ? (
-                <>
-                  That is about <strong>{dollars(estimate.cost_usd)}</strong> with {details.model}.
-                </>
-              ) : (
-                `The price of ${details.model ?? "the model"} is not known: set LLM_PRICE.`
-              )}
-            </>
-          )}
-        </p>
+        <h2>{run.kind === "nodes" ? "Estimate" : "Tier 2 estimate"}</h2>
+        <Price details={run.details} />
         <p class="muted">
-          This run sent none. Of {count(candidate_pairs, "similar pair")}, the rules keep {number(set_aside)} apart.
+          This run sent none. It found {count(candidate_pairs, "pair")}
+          {threshold}, and the rules keep {number(set_aside)} of them apart.
         </p>
+        {estimate.pairs > 0 && <OtherThresholds bins={bins} estimate={estimate} />}
         {estimate.pairs > 0 && (
           <DryRunButton
             class="primary"
             project={project}
             options={{ ...options, max_llm_calls, max_cost_usd: options.max_cost_usd || undefined }}
+            estimated={run}
           >
             Run it with Claude…
           </DryRunButton>
@@ -57,25 +42,26 @@ export function Estimate({ run: { kind, input, details } }: { run: Run }): JSX.E
   );
 }
 
-export function Histogram({ bins }: { bins: Bins }): JSX.Element {
-  const most = Math.max(...bins.map(({ pairs }) => pairs), 1);
-  const labelEvery = Math.ceil(bins.length / MOST_LABELS);
+interface OtherThresholdsProps {
+  bins: Bins;
+  estimate: NonNullable<Run["details"]["estimate"]>;
+}
+
+/** Takes the cost to fall with the number of pairs. No pair below the run's own threshold was looked for. */
+function OtherThresholds({ bins, estimate: { cost_usd, requests } }: OtherThresholdsProps): JSX.Element | null {
+  const pairsFrom = (place: number): number => bins.slice(place).reduce((sum, { pairs }) => sum + pairs, 0);
+  const step = Math.max(Math.floor(bins.length / (OTHER_THRESHOLDS + 1)), 1);
+  const places = [...bins.keys()].filter((place) => place > 0 && place % step === 0).slice(0, OTHER_THRESHOLDS);
+  if (places.length === 0 || pairsFrom(0) === 0) return null;
+  const costs = places.map((place) => {
+    const share = pairsFrom(place) / pairsFrom(0);
+    const cost =
+      typeof cost_usd === "number" ? dollars(cost_usd * share) : count(Math.ceil(requests * share), "request");
+    return `${cost} above ${bins[place]?.above.toFixed(2)}`;
+  });
   return (
-    <figure class="histogram">
-      <figcaption>Pairs by similarity</figcaption>
-      <ol>
-        {bins.map(({ above, up_to, pairs }, place) => {
-          const label = `${above.toFixed(2)} to ${up_to.toFixed(2)}: ${count(pairs, "pair")}`;
-          return (
-            <li key={above} title={label} aria-label={label}>
-              <span class="bar" style={{ height: `${(100 * pairs) / most}%` }}>
-                {labelEvery === 1 && pairs > 0 && <span>{short.format(pairs)}</span>}
-              </span>
-              {place % labelEvery === 0 && <span class="tick">{above.toFixed(2)}</span>}
-            </li>
-          );
-        })}
-      </ol>
-    </figure>
+    <p class="muted">
+      A higher threshold finds less and costs less: roughly {costs.join(", ")}. For a lower one, estimate again.
+    </p>
   );
 }

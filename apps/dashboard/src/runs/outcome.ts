@@ -1,4 +1,5 @@
 import type { Change, ChangeCount, Run } from "@compactor/client";
+import { isDeep } from "../options/draft.ts";
 import { count, number } from "../ui/format.ts";
 
 export type Tally = Record<Change["stage"], number>;
@@ -14,12 +15,15 @@ const tallyBy = (of: (stage: keyof Tally) => number): Tally => ({
 
 export const noChanges: Tally = tallyBy(() => 0);
 export const plus = (a: Tally, b: Tally): Tally => tallyBy((stage) => a[stage] + b[stage]);
-const minus = (a: Tally, b: Tally): Tally => tallyBy((stage) => Math.max(a[stage] - b[stage], 0));
+export const minus = (a: Tally, b: Tally): Tally => tallyBy((stage) => Math.max(a[stage] - b[stage], 0));
 export const total = (tally: Tally): number => Object.values(tally).reduce((sum, changes) => sum + changes);
 
 export const tallyOfOne = (change: Change): Tally => tallyBy((stage) => Number(stage === change.stage));
 
-export const tallyWhere = (counts: ChangeCount[], test: (kind: ChangeCount) => boolean): Tally =>
+export const tallyWhere = <Kind extends Pick<ChangeCount, "stage" | "count">>(
+  counts: Kind[],
+  test: (kind: Kind) => boolean,
+): Tally =>
   tallyBy((stage) => counts.reduce((sum, one) => sum + (one.stage === stage && test(one) ? one.count : 0), 0));
 
 /** What a run removed; for a dry run, would remove; for an undo, restored. */
@@ -54,25 +58,37 @@ export function stillApplied(run: Run, runs: Run[]): Tally {
   return undos.map(tallyOf).reduce(minus, tallyOf(run));
 }
 
+/** The first of `runs`, newest first, that changed the project after this plan was made, other than by applying it. */
+export function overtakerOf(plan: Run, runs: Run[]): Run | undefined {
+  const isLater = ({ created_at }: Run): boolean => Date.parse(created_at) > Date.parse(plan.created_at);
+  return runs.findLast((run) => isLater(run) && run.parent_id !== plan.id && total(stillApplied(run, runs)) > 0);
+}
+
+export const depthOf = (input: Parameters<typeof isDeep>[0]): string => (isDeep(input) ? "deep" : `tier ${input.tier}`);
+
+/** A limit on requests or dollars left pairs unjudged. An estimate is meant to. */
+export const isCutShort = ({ warnings, details }: Run): boolean =>
+  !details.estimate && warnings.some(({ code }) => code === "llm_budget_spent");
+
 export function titleOf(run: Sort): string {
   const [compact, nodes] = isDryRun(run) ? ["Dry run", "Dry run on nodes"] : ["Compaction", "Merge of nodes"];
   return { compact, nodes, apply: "Apply", undo: "Undo", forget: "Deletion" }[run.kind];
 }
 
 function verbOf(run: Run): string {
-  return run.kind === "undo" ? "restored" : isDryRun(run) ? "would go" : "removed";
+  return run.kind === "undo" ? "restored" : isDryRun(run) ? "planned to go" : "removed";
 }
 
 function endVerbOf(run: Run): string {
-  return run.kind === "undo" ? "no longer ended" : isDryRun(run) ? "would end" : "ended";
+  return run.kind === "undo" ? "no longer ended" : isDryRun(run) ? "planned to end" : "ended";
 }
 
-/** Such as "12 edges would go, 1 would end". Empty for a run that has no result to speak of. */
+/** Such as "12 edges removed, 1 ended". Empty for a run that has no result to speak of. */
 export function outcomeOf(run: Run): string {
   const tally = tallyOf(run);
   if (run.kind === "forget" || (total(tally) === 0 && run.status !== "succeeded")) return "";
   if (isAboutNodes(run)) {
-    const merged = run.kind === "undo" ? "restored" : isDryRun(run) ? "would merge" : "merged";
+    const merged = run.kind === "undo" ? "restored" : isDryRun(run) ? "planned to merge" : "merged";
     return `${count(tally.node, "node")} ${merged}${tally.purge > 0 ? `, ${number(tally.purge)} empty ${verbOf(run)}` : ""}`;
   }
   const gone = total(tally) - tally.end;
@@ -88,5 +104,6 @@ export function fateOf(run: Run, runs: Run[]): string {
   const left = total(doers.map((one) => stillApplied(one, runs)).reduce(plus, noChanges));
   const undone = left === done ? "" : left === 0 ? "undone" : `${number(done - left)} undone`;
   const applied = applies.some((apply) => total(tallyOf(apply)) > 0) ? `${number(done)} applied` : "";
+  if (isDryRun(run) && !applied && total(tallyOf(run)) > 0 && overtakerOf(run, runs)) return "overtaken by a later run";
   return [applied, undone].filter(Boolean).join(", then ");
 }

@@ -2,7 +2,7 @@ import type { Run } from "@compactor/client";
 import type { ComponentChildren, JSX } from "preact";
 import { Facts, type Rows } from "../ui/facts.tsx";
 import { count, dollars, moment, number } from "../ui/format.ts";
-import { Histogram } from "./estimate.tsx";
+import { Histogram } from "./histogram.tsx";
 import { isAboutNodes, makesPlan } from "./outcome.ts";
 
 const SCOPES: Record<Run["input"]["scope"], string> = {

@@ -6,11 +6,12 @@ import { count, moment } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import type { Aftermath } from "./aftermath.ts";
 import { isInUndoWindow, isPartialPlan, isUnderWay, outcomeOf, tallyWhere, total } from "./outcome.ts";
-import { StatusBadge } from "./status-badge.tsx";
+import { RunLink, WithRunLinks } from "./run-link.tsx";
+import { StatusBadge, wentWell } from "./status-badge.tsx";
 
 const FOLLOW_UPS_SHOWN = 3;
 
-export function RunNotices({ run, followUps, counts }: Aftermath & { run: Run }): JSX.Element {
+export function RunNotices({ run, followUps, counts, overtaker }: Aftermath & { run: Run }): JSX.Element {
   const { status, error, details, undoable_until } = run;
   const mayWrite = useMayWrite();
   // These two are told otherwise: by a link, and by the estimate.
@@ -26,6 +27,14 @@ export function RunNotices({ run, followUps, counts }: Aftermath & { run: Run })
           {applied === 0 ? "All that was applied has" : count(undone, "change has", "changes have")} since been undone.
         </Notice>
       )}
+      {overtaker && (
+        <Notice tone="warning">
+          <p>
+            This plan is out of date: the <RunLink id={overtaker.id} /> has changed the project since. Some of these
+            changes may be made already. Plan again to see what is left.
+          </p>
+        </Notice>
+      )}
       {status === "failed" && <Notice tone="danger">{error?.message ?? "The run failed."}</Notice>}
       {status === "canceled" && (
         <Notice tone="warning">
@@ -38,8 +47,8 @@ export function RunNotices({ run, followUps, counts }: Aftermath & { run: Run })
       {run.warnings
         .filter(({ code }) => !told.includes(code))
         .map(({ code, message }) => (
-          <Notice key={code} tone="warning">
-            {message}
+          <Notice key={code} tone={code === "exclusions_carried_over" ? "info" : "warning"}>
+            {code === "later_change" ? <WithRunLinks text={message} /> : message}
           </Notice>
         ))}
       {details.skipped > 0 && (
@@ -76,7 +85,7 @@ function FollowUp({ run, mayUndo }: { run: Run; mayUndo: boolean }): JSX.Element
             ? "This plan was applied"
             : "An apply was started"}{" "}
         on {moment(run.created_at)}
-        {outcome && `: ${outcome}`}. {run.status !== "succeeded" && <StatusBadge run={run} />}
+        {outcome && `: ${outcome}`}. {!wentWell(run) && <StatusBadge run={run} />}
       </p>
       <a href={linkTo.run(run.id)}>
         {!isApply

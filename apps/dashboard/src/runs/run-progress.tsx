@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import { type Dispatch, type StateUpdater, useRef } from "preact/hooks";
 import { api, useMayWrite } from "../api/session.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { count, moment, number } from "../ui/format.ts";
+import { count, number } from "../ui/format.ts";
+import { ClaudeProgress } from "./claude-progress.tsx";
 import { isAboutNodes, isDryRun, makesPlan } from "./outcome.ts";
 
 export type Cancelling = "no" | "asking" | "sent";
@@ -80,12 +81,7 @@ export function RunProgress({ run, cancelling, onCancelling: setCancelling }: Ru
           </li>
         ))}
       </ol>
-      {run.waiting && (
-        <p role="status">
-          Claude {run.waiting.reason === "overloaded" ? "is overloaded" : "is limiting the rate of requests"}. The run
-          keeps trying until {moment(run.waiting.until)}, at no cost.
-        </p>
-      )}
+      <ClaudeProgress run={run} />
       <div class="actions">
         <p class="muted">
           {run.status === "queued" ? "Waiting for a worker to take it up." : "The run goes on if you leave this page."}

@@ -2,19 +2,38 @@ import type { ChangeCount, Run } from "@compactor/client";
 import type { JSX } from "preact";
 import { count, number } from "../ui/format.ts";
 import { type Stat, Stats } from "../ui/stats.tsx";
-import { isAboutNodes, isDryRun, outcomeOf, type Tally, tallyOf, tallyWhere, total } from "./outcome.ts";
+import {
+  isAboutNodes,
+  isDryRun,
+  isInUndoWindow,
+  outcomeOf,
+  type Tally,
+  tallyOf,
+  tallyWhere,
+  total,
+} from "./outcome.ts";
 
 function edgesFound({ edges_scanned: all, live_edges: live }: Run["details"]): string {
   return live === all ? count(all, "edge") : `${number(live)} live and ${number(all - live)} soft-deleted`;
 }
 
-/** What the run did, or planned. Each note says so if a later run has made something else of it. */
-export function RunTotals({ run, counts }: { run: Run; counts: ChangeCount[] }): JSX.Element | null {
+interface RunTotalsProps {
+  run: Run;
+  counts: ChangeCount[];
+  isOvertaken: boolean;
+}
+
+/** What the run did or planned; for a plan that is still open, what is ticked. Each note tells of later runs. */
+export function RunTotals({ run, counts, isOvertaken }: RunTotalsProps): JSX.Element | null {
   if (!outcomeOf(run)) return null;
   const { kind, input, details } = run;
-  const tally = tallyOf(run);
   const undone = tallyWhere(counts, ({ state }) => state === "undone");
-  const isOpenPlan = isDryRun(run) && total(tallyWhere(counts, ({ state }) => state === "planned")) >= total(tally);
+  const ticked = tallyWhere(counts, ({ state, excluded }) => state === "planned" && !excluded);
+  const unticked = total(tallyWhere(counts, ({ state, excluded }) => state === "planned" && excluded));
+  const isUnapplied = total(ticked) + unticked >= total(tallyOf(run));
+  const isOpenPlan = isDryRun(run) && isUnapplied && isInUndoWindow(run) && !isOvertaken;
+  const tally = isOpenPlan ? ticked : tallyOf(run);
+  const besides = isOpenPlan && unticked > 0 ? `; ${number(unticked)} more unticked` : "";
 
   function note(stage: keyof Tally, done: string): string {
     if (kind === "undo") return stage === "end" ? "no longer ended" : "restored";
@@ -28,7 +47,7 @@ export function RunTotals({ run, counts }: { run: Run; counts: ChangeCount[] }):
     const whole = kind === "compact" ? `of ${edgesFound(details)}` : "in all";
     if (kind === "undo") return { label: "Edges restored", value: gone, note: whole };
     if (isDryRun(run))
-      return { label: isOpenPlan ? "Edges that would go" : "Edges planned to go", value: gone, note: whole };
+      return { label: isOpenPlan ? "Edges that would go" : "Edges planned to go", value: gone, note: whole + besides };
     if (back === 0) return { label: "Edges removed", value: gone, note: whole };
     return {
       label: "Edges still removed",
@@ -37,11 +56,11 @@ export function RunTotals({ run, counts }: { run: Run; counts: ChangeCount[] }):
     };
   }
 
-  const isUnasked = details.estimate !== undefined && tally.semantic === 0;
+  const isUnasked = details.estimate !== undefined && tallyOf(run).semantic === 0;
   const off = "not looked for";
   if (isAboutNodes(run)) {
     const asked = details.estimate && tally.node === 0 ? "Claude was not asked" : note("node", "merged");
-    const ofNodes: Stat[] = [{ label: "Nodes under another name", value: tally.node, note: asked }];
+    const ofNodes: Stat[] = [{ label: "Nodes under another name", value: tally.node, note: asked + besides }];
     if (tally.purge > 0) ofNodes.push({ label: "Empty nodes", value: tally.purge, note: note("purge", "removed") });
     const found = {
       label: "Pairs that look alike",

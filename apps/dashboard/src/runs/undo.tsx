@@ -2,13 +2,16 @@ import type { Change, Run } from "@compactor/client";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/session.ts";
+import { useLoad } from "../api/use-load.ts";
 import { EdgeSide } from "../pairs/edge-side.tsx";
 import { NodeSide } from "../pairs/node-side.tsx";
 import { go, linkTo } from "../routes.ts";
 import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { CheckField } from "../ui/fields.tsx";
 import { count, moment } from "../ui/format.ts";
-import { type Tally, tallyOfOne, total } from "./outcome.ts";
+import { ErrorNotice, Notice } from "../ui/notice.tsx";
+import { minus, type Tally, tallyOfOne, tallyWhere, total } from "./outcome.ts";
+import { RunLink } from "./run-link.tsx";
 import { TallyList } from "./tally-list.tsx";
 
 export function UndoBar({ run, applied }: { run: Run; applied: Tally }): JSX.Element {
@@ -42,8 +45,12 @@ interface UndoDialogProps {
   onClose(): void;
 }
 
-function UndoDialog({ run, tally, change, onClose }: UndoDialogProps): JSX.Element {
-  const hasMerges = tally.exact + tally.semantic + tally.node > 0;
+function UndoDialog({ run, tally: applied, change, onClose }: UndoDialogProps): JSX.Element {
+  const load = useLoad(() => api({ isLong: true }).blockers(run.id, { edge_id: change?.edge_id }), []);
+  const blockers = load.data ?? [];
+  const blocked = tallyWhere(blockers, () => true);
+  const tally = minus(applied, blocked);
+  const hasMerges = applied.exact + applied.semantic + applied.node > 0;
   const [keepApart, setKeepApart] = useState(hasMerges && change !== undefined);
   const [force, setForce] = useState(false);
   const canForce = change !== undefined && change.node === undefined && change.stage !== "end";
@@ -55,13 +62,44 @@ function UndoDialog({ run, tally, change, onClose }: UndoDialogProps): JSX.Eleme
   }
 
   return (
-    <Dialog title={`Undo ${count(total(tally), "change")}?`} confirm="Undo" onConfirm={undo} onClose={onClose}>
-      <div>
-        <p>
-          In <bdi class="name">{run.input.project}</bdi> this will:
-        </p>
-        <TallyList run={run} tally={tally} verbOf={(stage) => (stage === "end" ? "take back the end of" : "restore")} />
-      </div>
+    <Dialog
+      title={load.data ? `Undo ${count(total(tally), "change")}?` : "Undo?"}
+      confirm="Undo"
+      isReady={!!load.data && total(tally) > 0}
+      onConfirm={undo}
+      onClose={onClose}
+    >
+      <ErrorNotice error={load.error} />
+      {load.data && total(tally) > 0 && (
+        <div>
+          <p>
+            In <bdi class="name">{run.input.project}</bdi> this will:
+          </p>
+          <TallyList
+            run={run}
+            tally={tally}
+            verbOf={(stage) => (stage === "end" ? "take back the end of" : "restore")}
+          />
+          <p class="muted">Each is checked first, and skipped if its fact has since been corrected or deleted.</p>
+        </div>
+      )}
+      {blockers.length > 0 && (
+        <Notice tone="warning">
+          <div>
+            <p>
+              {count(total(blocked), "change")} cannot be undone yet, as later runs changed the same edges or nodes.
+              First undo, in this order:
+            </p>
+            <ul>
+              {[...new Set(blockers.map(({ compaction_id }) => compaction_id))].map((id) => (
+                <li key={id}>
+                  the <RunLink id={id} />
+                </li>
+              ))}
+            </ul>
+          </div>
+        </Notice>
+      )}
       {change && (
         <div class="pair">
           {change.node !== undefined ? (

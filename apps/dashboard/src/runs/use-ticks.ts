@@ -4,13 +4,10 @@ import { api } from "../api/session.ts";
 import { useError } from "../api/use-action.ts";
 import { reloadAll } from "../api/use-load.ts";
 
-const AT_ONCE = 1000;
-
 /** A plan's exclusions, which the service stores. */
 export interface Ticks {
   isTicked(change: Change): boolean;
   toggle(change: Change): void;
-  tickAll(): void;
   isSaving: boolean;
   /** Why a tick was not stored. It stays until the next one is made. */
   error?: Error;
@@ -38,15 +35,6 @@ export function useTicks(plan: string): Ticks {
     last.current = saving;
   }
 
-  async function putAllBack(): Promise<void> {
-    let cursor: string | undefined;
-    do {
-      const page = await api().changes(plan, { state: "planned", excluded: true, limit: AT_ONCE }).page(cursor);
-      await api().changeExclusions(plan, { remove: page.items.map(({ edge_id }) => edge_id) });
-      cursor = page.next_cursor ?? undefined;
-    } while (cursor);
-  }
-
   const isTicked = ({ edge_id, excluded }: Change): boolean => wanted.get(edge_id) ?? !excluded;
   return {
     isTicked,
@@ -56,7 +44,6 @@ export function useTicks(plan: string): Ticks {
       setWanted((before) => new Map(before).set(id, ticks));
       save(() => api().changeExclusions(plan, ticks ? { remove: [id] } : { add: [id] }));
     },
-    tickAll: () => save(putAllBack),
     isSaving: unsaved > 0,
     error,
   };

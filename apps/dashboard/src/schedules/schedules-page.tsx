@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { api, useMayWrite } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
 import { linkTo, type Query } from "../routes.ts";
+import { depthOf } from "../runs/outcome.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { moment } from "../ui/format.ts";
 import { Page } from "../ui/page.tsx";
@@ -79,7 +80,7 @@ function ScheduleTable(props: { schedules: Schedule[]; onDelete?(schedule: Sched
                 {cronInWords(cron) ?? <code>{cron}</code>} <small>{zoneOf(cron, time_zone)}</small>
               </td>
               <td>
-                {input.dry_run ? "Dry run" : "Compaction"}, tier {input.tier} <small>{projectsInWords(projects)}</small>
+                {input.dry_run ? "Dry run" : "Compaction"}, {depthOf(input)} <small>{projectsInWords(projects)}</small>
                 <EmptyProjects names={empty_projects} />
               </td>
               <td data-label="Next">

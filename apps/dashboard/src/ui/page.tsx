@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { savedScroll } from "../shell/scroll.ts";
 
 interface PageProps {
   title: string;
@@ -21,7 +22,7 @@ export function Page({ title, part, trail, badge, lead, actions, isNarrow, child
   }, [title, part]);
   // No document loads between views, so nothing else tells a screen reader or the keyboard that this is a new one.
   useLayoutEffect(() => {
-    scrollTo(0, 0);
+    if (savedScroll() === undefined) scrollTo(0, 0);
     const [heading, field] = ["h1", "[autofocus]"].map((one) => page.current?.querySelector<HTMLElement>(one));
     (field ?? heading)?.focus({ preventScroll: true });
   }, []);

@@ -5,28 +5,34 @@ import { Loaded, type LoadedProps } from "./states.tsx";
 
 export const PAGE_SIZE = 50;
 
-/** Cursors only lead on, so the way back is remembered: by a page's address, that of the page before it. */
-const pageBefore = new Map<string, string>();
+/** Cursors only lead on, so the tab remembers the way back: by a page's address, that of the page before it. */
+const itemOf = (address: string): string => `compactor.before.${address}`;
+
+interface PagedProps<Data> extends LoadedProps<Data> {
+  after?: string;
+  /** What the link to the next page says. */
+  onward?: string;
+}
 
 /** One page of a list, with links to the others. Its cursor is `after` in the address. */
-export function Paged<Data extends Page<unknown>>(props: LoadedProps<Data> & { after?: string }): JSX.Element {
+export function Paged<Data extends Page<unknown>>(props: PagedProps<Data>): JSX.Element {
   return (
     <Loaded load={props.load} what={props.what}>
       {(page) => (
         <>
           {props.children(page)}
-          <Pager after={props.after} next={page.next_cursor} />
+          <Pager after={props.after} next={page.next_cursor} label={props.onward ?? "Next"} />
         </>
       )}
     </Loaded>
   );
 }
 
-function Pager({ after, next }: { after?: string; next: string | null }): JSX.Element | null {
+function Pager({ after, next, label }: { after?: string; next: string | null; label: string }): JSX.Element | null {
   if (!after && !next) return null;
   const here = linkTo.here({});
   const onward = next && linkTo.here({ after: next });
-  const back = pageBefore.get(here);
+  const back = sessionStorage.getItem(itemOf(here));
 
   function showTop({ currentTarget }: TargetedMouseEvent<HTMLElement>): void {
     const list = currentTarget.closest<HTMLElement>(".stack");
@@ -36,7 +42,7 @@ function Pager({ after, next }: { after?: string; next: string | null }): JSX.El
     if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
   }
   function leadOn(event: TargetedMouseEvent<HTMLElement>): void {
-    if (onward && onward !== here) pageBefore.set(onward, here);
+    if (onward && onward !== here) sessionStorage.setItem(itemOf(onward), here);
     showTop(event);
   }
 
@@ -49,7 +55,7 @@ function Pager({ after, next }: { after?: string; next: string | null }): JSX.El
       )}
       {onward && (
         <a class="button" href={onward} onClick={leadOn}>
-          Next
+          {label}
         </a>
       )}
     </nav>
