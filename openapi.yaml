@@ -2049,7 +2049,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "409":
-          description: "`compaction_in_progress`, `cannot_end`, `cannot_merge_nodes`"
+          description: "`compaction_in_progress`, `cannot_end`, `cannot_merge_nodes`, `supersedes_ring`"
           content:
             application/problem+json:
               schema:
@@ -3110,7 +3110,11 @@ components:
           x-omitempty: true
         keep_history:
           type: boolean
-          description: "Merge only edges whose `t_invalid` is equal. Default: false."
+          description: "Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless
+            `stale_after_days` is a number."
+        keep_events:
+          type: boolean
+          description: "Keep copies whose dates show that they may be two events. Default: true."
         similarity_threshold:
           format: double
           type:
@@ -3160,14 +3164,7 @@ components:
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
-          type: array
-          items:
-            type: string
-            pattern: ^[^\x00]*$
-            minLength: 1
-            maxLength: 256
-          maxItems: 1000
-          description: Fields that need not agree, although their names say so.
+          $ref: "#/components/schemas/IgnoreFields"
       title: CompactionInput
       additionalProperties: false
     CompactionResult:
@@ -3730,6 +3727,20 @@ components:
           type: string
       title: Health
       additionalProperties: true
+    IgnoreFields:
+      anyOf:
+        - type: array
+          items:
+            type: string
+            pattern: ^[^\x00]*$
+            minLength: 1
+            maxLength: 256
+          maxItems: 1000
+        - enum:
+            - all
+          type: string
+      title: IgnoreFields
+      description: Fields that need not agree for a merge, or `all`. The dropped edge's value leaves the store with it.
     ImportResult:
       type: object
       required:
@@ -3969,6 +3980,7 @@ components:
         - different_owners
         - reverse
         - ambiguous
+        - may_be_two_events
       type: string
       title: KeptReason
     ListedDecision:
@@ -4066,7 +4078,7 @@ components:
             - all
           type: string
       title: MatchAlso
-      description: Further fields that must agree for a merge, or `all`. A nested one is written `metadata.locale`.
+      description: Bookkeeping fields that must agree for a merge too, or `all`. A nested one is written `metadata.hash`.
     NodeRunInput:
       type: object
       required:
@@ -4103,14 +4115,7 @@ components:
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
-          type: array
-          items:
-            type: string
-            pattern: ^[^\x00]*$
-            minLength: 1
-            maxLength: 256
-          maxItems: 1000
-          description: Fields that need not agree, although their names say so.
+          $ref: "#/components/schemas/IgnoreFields"
       title: NodeRunInput
       additionalProperties: false
     NodeSummary:
@@ -4290,6 +4295,7 @@ components:
               unverified: 0
               without_embedding: 0
               vectors_compared: 0
+              kept_as_events: 0
               folded_copies: 0
               fuller_pairs: 0
               llm_calls: 0
@@ -4750,6 +4756,7 @@ components:
             unverified: 0
             without_embedding: 0
             vectors_compared: 0
+            kept_as_events: 0
             folded_copies: 0
             fuller_pairs: 0
             llm_calls: 0
@@ -4780,6 +4787,7 @@ components:
         - unverified
         - without_embedding
         - vectors_compared
+        - kept_as_events
         - folded_copies
         - fuller_pairs
         - llm_calls
@@ -4851,6 +4859,11 @@ components:
           type: integer
           minimum: 0
           description: Vectors that tier 2 compared anew; the pairs among the rest were known from the run before.
+        kept_as_events:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Copies that stay because they may be other events than the newest copy.
         folded_copies:
           format: int64
           type: integer
@@ -4902,7 +4915,8 @@ components:
           additionalProperties:
             format: int64
             type: integer
-          description: For each other field, the edges that it kept from merging.
+          description: For each other field, the edges that it kept from merging or, in tier 2, from being compared with most
+            others.
         differing_fields:
           type: object
           properties: {}
@@ -4955,7 +4969,11 @@ components:
           description: "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`."
         keep_history:
           type: boolean
-          description: "Merge only edges whose `t_invalid` is equal. Default: false."
+          description: "Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless
+            `stale_after_days` is a number."
+        keep_events:
+          type: boolean
+          description: "Keep copies whose dates show that they may be two events. Default: true."
         similarity_threshold:
           format: double
           type:
@@ -5002,14 +5020,7 @@ components:
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
-          type: array
-          items:
-            type: string
-            pattern: ^[^\x00]*$
-            minLength: 1
-            maxLength: 256
-          maxItems: 1000
-          description: Fields that need not agree, although their names say so.
+          $ref: "#/components/schemas/IgnoreFields"
         exclude_edge_ids:
           type: array
           items:
@@ -5077,7 +5088,11 @@ components:
           description: "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`."
         keep_history:
           type: boolean
-          description: "Merge only edges whose `t_invalid` is equal. Default: false."
+          description: "Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless
+            `stale_after_days` is a number."
+        keep_events:
+          type: boolean
+          description: "Keep copies whose dates show that they may be two events. Default: true."
         similarity_threshold:
           format: double
           type:
@@ -5124,14 +5139,7 @@ components:
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
-          type: array
-          items:
-            type: string
-            pattern: ^[^\x00]*$
-            minLength: 1
-            maxLength: 256
-          maxItems: 1000
-          description: Fields that need not agree, although their names say so.
+          $ref: "#/components/schemas/IgnoreFields"
       title: RunOptions
       description: The input of each run, with its defaults.
       additionalProperties: true
@@ -5153,7 +5161,11 @@ components:
           x-omitempty: true
         keep_history:
           type: boolean
-          description: "Merge only edges whose `t_invalid` is equal. Default: false."
+          description: "Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless
+            `stale_after_days` is a number."
+        keep_events:
+          type: boolean
+          description: "Keep copies whose dates show that they may be two events. Default: true."
         similarity_threshold:
           format: double
           type:
@@ -5203,14 +5215,7 @@ components:
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
-          type: array
-          items:
-            type: string
-            pattern: ^[^\x00]*$
-            minLength: 1
-            maxLength: 256
-          maxItems: 1000
-          description: Fields that need not agree, although their names say so.
+          $ref: "#/components/schemas/IgnoreFields"
       title: RunOptionsInput
       additionalProperties: false
       description: The input of each run, without `project`.

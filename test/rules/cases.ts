@@ -2,6 +2,7 @@ import { withDefaults } from "../support/edges.ts";
 import cases from "./cases.json" with { type: "json" };
 import deeper from "./deeper.json" with { type: "json" };
 import fields from "./fields.json" with { type: "json" };
+import nothingLost from "./nothing-lost.json" with { type: "json" };
 
 /**
  * Small graphs with their right outcome. `verdicts` lists `[keep, drop, verdict]`; in `expect`, `merged` maps each
@@ -9,8 +10,8 @@ import fields from "./fields.json" with { type: "json" };
  */
 export const ruleCases = cases;
 
-/** Those, the cases of other fields, which an edge gives as `attributes`, and those of the deeper merges. */
-export const allCases = [...cases, ...fields, ...deeper];
+/** Those, the cases of other fields, which an edge gives as `attributes`, of the deeper merges, and of events and dates. */
+export const allCases = [...cases, ...fields, ...deeper, ...nothingLost];
 
 export function judgeOf({ edges, verdicts = [] }) {
   const facts = Object.fromEntries(withDefaults(edges).map(({ id, fact }) => [id, fact]));

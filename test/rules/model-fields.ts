@@ -1,40 +1,31 @@
 // Which other fields must agree, as the manual states it. Like the rest of the model, it shares no code with the product.
-const words = (text) => text.split(/\s+/);
-const owners = words(`user agent tenant owner org organization account customer workspace namespace group bank archive
-  app scope audience visibility`);
-const marks = words("invalidated expired deleted archived retracted superseded");
-const states = [...words("valid invalid active current status state negated"), ...marks];
-const meanings = words("type kind label predicate value");
-const sentences = words("sentence text content description statement memory summary note body claim");
-const idsAndTimes = words("id uuid createdat updatedat");
-
-const plain = (name) => name.toLowerCase().replace(/[_-]/g, "").replace(/^is/, "");
+const plain = (name) => name.toLowerCase().replace(/[_-]/g, "");
 const isObject = (value) => value?.constructor === Object;
+const isEmpty = (value) => value === null || value === "" || value.length === 0;
 
-/** Each as its path and its value, less the empty ones. */
-function otherFields({ attributes }) {
-  return Object.entries(attributes)
-    .flatMap(([name, value]) =>
-      isObject(value) ? Object.entries(value).map(([key, part]) => [[name, key], part]) : [[[name], value]],
-    )
-    .flatMap(([path, value]) => (value === null || value === "" ? [] : [[path.map(plain), value]]));
+/** Each as its dotted name and its value, less the empty ones. */
+function otherFields(object, prefix = "") {
+  return Object.entries(object).flatMap(([key, value]) => {
+    if (isObject(value)) return otherFields(value, `${prefix}${plain(key)}.`);
+    return isEmpty(value) ? [] : [[prefix + plain(key), value]];
+  });
+}
+
+function fieldsThatCount(edge, { match_also = [], ignore_fields = [] }) {
+  return otherFields(edge.attributes).flatMap(([name, value]) => {
+    if (ignore_fields.map(plain).includes(name)) return [];
+    if (match_also === "all" || match_also.map(plain).includes(name)) return `${name} = ${JSON.stringify(value)}`;
+    const own = name.replace(/^metadata\./, "");
+    if (["updatedat", "hash"].includes(own) || (own === "weight" && edge.fact)) return [];
+    return own === "archivedat" ? `${name} is set` : `${name} = ${JSON.stringify(value)}`;
+  });
 }
 
 /** Equal for two edges that agree in their other fields. */
-export function identityOf(edge, { match_also = [], ignore_fields = [] }) {
-  const binding = otherFields(edge).flatMap(([path, value]) => {
-    const [name, last] = [path.join("."), path.at(-1)];
-    const isIn = (list) => list.some((listed) => listed.split(".").map(plain).join(".") === name);
-    if (isIn(ignore_fields)) return [];
-    const isChosen = match_also === "all" || isIn(match_also);
-    if (!isChosen && marks.includes(last.replace(/(at|by)$/, "")) && !marks.includes(last)) return `${name} is set`;
-    const mustAgree =
-      isChosen ||
-      owners.includes(last.replace(/s?(id)?s?$/, "")) ||
-      [...states, ...meanings].includes(last) ||
-      (!edge.fact && sentences.includes(last)) ||
-      (!edge.fact && !edge.relation && typeof value === "string" && !idsAndTimes.includes(name));
-    return mustAgree ? `${name} = ${JSON.stringify(value)}` : [];
-  });
-  return binding.sort().join("\n");
-}
+export const identityOf = (edge, choice) => fieldsThatCount(edge, choice).sort().join("\n");
+
+export const ownerOf = (edge, choice) =>
+  fieldsThatCount(edge, choice)
+    .filter((field) => /^(userid|agent|groups|metadata\.tenant) /.test(field))
+    .sort()
+    .join("\n");

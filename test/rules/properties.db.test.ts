@@ -18,9 +18,10 @@ crumbling.claude.judge = judge;
 const GRAPHS_IN_A_PROJECT = 20;
 const inputs = [
   { tier: 2, keep_history: false, stale_after_days: 30, fold_text: true, keep: "fullest", scope: "both" },
-  { tier: 2, keep_history: false, stale_after_days: null, match_also: ["origin.locale"], keep: "fullest" },
+  { tier: 2, keep_history: false, stale_after_days: null, match_also: ["weight"], keep: "fullest" },
   { tier: 2, keep_history: true, stale_after_days: null, fold_text: true },
   {
+    keep_events: false,
     tier: 2,
     keep_history: false,
     stale_after_days: null,
@@ -81,8 +82,13 @@ test.concurrent.for(examples)(
     const isReversed = ({ edge_id, survivor_id }) =>
       Date.parse(before[survivor_id]?.created_at) < Date.parse(before[edge_id].created_at);
     expect((await service.changes(run)).some(isReversed)).toBe(input.keep === "fullest");
-    // An edge that took one in may give way in the next run.
-    if (!input.keep) expect(await planOf(service, await service.compact({ project, ...input }))).toEqual([]);
+    // An edge that took one in may give way in the next run, and an inherited start may allow a further merge.
+    const next = await service.changes(await service.compact({ project, ...input, dry_run: true }));
+    expect(next.map(({ edge_id }) => edge_id).sort()).toEqual(
+      byTheBook(after, input)
+        .merges.map(({ drop }) => drop)
+        .sort(),
+    );
     expect((await service.undo(run)).counts).toEqual(run.counts);
     expect(await dump()).toEqual(before);
   },
@@ -111,8 +117,8 @@ test.concurrent.for(examples)(
       await service.undo(run, { edge_ids: undone.map(({ drop }) => drop) });
 
       const [after, expected] = [await dump(), structuredClone(before)];
-      for (const { keep, drop, isExact } of merges) {
-        inherit(expected[keep], expected[drop], isExact);
+      for (const { keep, drop, ...how } of merges) {
+        inherit(expected[keep], expected[drop], how);
         Object.assign(expected[drop], { deleted_at: true, merged_into: keep });
       }
       expect(comparable(after)).toEqual(

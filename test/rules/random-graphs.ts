@@ -13,7 +13,7 @@ export function judge(keep, drop) {
 const days = [-400, -31, -29, -3, 3, 50, 400].map(daysFromNow);
 const justLater = days[3].replace("Z", "001Z");
 const dated = fc.constantFrom(justLater, "0100-01-01T00:00:00Z", "9999-12-31T23:59:59.999999Z", ...days);
-const time = fc.oneof(dated, dated, mostly(null, "1970-01-01T00:00:00Z", "0001-01-01T00:00:00Z"));
+const time = fc.oneof(dated, mostly(null, "1970-01-01T00:00:00Z", "0001-01-01T00:00:00Z"));
 const angle = fc.integer({ min: 0, max: 9 }).map((step) => [Math.cos(step ** 1.3 / 9), Math.sin(step ** 1.3 / 9)]);
 
 /** Each is a few values of one field, some of them equal but for their spelling. */
@@ -31,13 +31,13 @@ const states = [
   [{ type: "plan" }, { type: "fact" }],
   [{}],
 ];
-const bookkeeping = fc.constantFrom(
+const further = fc.constantFrom(
   {},
-  { weight: 1.5, tags: [null] },
-  { text: "one", updated_at: "today" },
-  { text: "two", note_id: 2 },
-  { origin: { locale: "en" } },
-  { origin: { locale: "de" } },
+  { weight: 1.5, tags: [] },
+  { updated_at: "today" },
+  { metadata: { hash: "h" } },
+  { updatedAt: "yesterday", origin: {} },
+  { weight: 2, origin: { locale: { name: "de" } } },
 );
 
 const edgeWith = (owner, state) =>
@@ -45,7 +45,7 @@ const edgeWith = (owner, state) =>
     id: fc.string({ unit: fc.constantFrom(..."aB1 _'\"\\,{é艾😀"), minLength: 1, maxLength: 4 }),
     fact: fc.constantFrom(
       "",
-      ...[..."ppq"].flatMap((meaning) => ["so", "So", "so "].map((way) => `${meaning} ${way}`)),
+      ...["p", "p", "Likes", "Today"].flatMap((meaning) => ["so", "So", "so "].map((way) => `${meaning} ${way}`)),
     ),
     relation: fc.constantFrom("IS", "IS", ""),
     t_valid: time,
@@ -53,7 +53,9 @@ const edgeWith = (owner, state) =>
     created_at: fc.constantFrom(justLater, ...days.slice(0, 4)),
     provenance: fc.array(fc.constantFrom("x", "y", "z", "NULL", '"', "a,b", ""), { maxLength: 3 }),
     embedding: fc.oneof(angle, angle, angle, fc.constantFrom(null, [], [0, 0], [1, 0, 0])),
-    attributes: fc.tuple(mostly(...owner), mostly(...state), bookkeeping).map((parts) => Object.assign({}, ...parts)),
+    attributes: fc
+      .tuple(mostly(...owner), mostly(...state), further)
+      .map((parts) => Object.assign({}, ...parts.reverse())),
     deleted_at: fc.oneof({ arbitrary: fc.constant(null), weight: 15 }, { arbitrary: fc.constant(days[2]), weight: 1 }),
   });
 const graph = fc
@@ -73,7 +75,7 @@ export function randomGraphs(count, seed) {
       ...edge,
       id: `${number}:${id}`,
       source: `graph ${number}`,
-      target: place % 5 === 0 ? "Acme" : "acme",
+      target: ["Acme", "acme", "acme", "globex", "acme", "acme", "acme"][place % 7],
       embedding: embedding?.length ? [...zeros(number), ...embedding, ...zeros(count - number - 1)] : embedding,
     })),
   );

@@ -1,13 +1,14 @@
 import type { Decision, Notice } from "@compactor/contract";
 import {
   barred,
-  barredByTime,
+  barredByDates,
   beginningOf,
   endsBefore,
   isStale,
   type Pair,
   type Policy,
   startsBefore,
+  timingOf,
 } from "@compactor/rules";
 import type { EdgeStore } from "@compactor/store";
 import { defaultPolicy } from "./default-policy.ts";
@@ -17,7 +18,7 @@ type Consequences = Pick<Decision, "ends_at" | "warnings">;
 
 /** What a run with no options will make of a decision. Throws a `Refusal` if none could carry it out. */
 export function consequencesOf(verdict: Decision["verdict"], pair: Pair, store: EdgeStore): Consequences {
-  const policy = defaultPolicy(store.fieldChoice);
+  const policy = defaultPolicy(store);
   if (verdict === "distinct") return { ends_at: null, warnings: [] };
   if (verdict === "duplicate") return { ends_at: null, warnings: [...obstaclesToMerge(pair, policy)] };
   if (store.cannotEnd) throw new Refusal("cannot_end", store.cannotEnd);
@@ -26,16 +27,19 @@ export function consequencesOf(verdict: Decision["verdict"], pair: Pair, store: 
 
 /** A person outranks Claude, but not these. */
 function* obstaclesToMerge({ keep, drop }: Pair, policy: Policy): Generator<Notice> {
-  if (barredByTime(keep, drop, policy)) {
-    const hint = barredByTime(drop, keep, policy) ? "" : " Swap keep_id and drop_id to merge them the other way.";
+  const around = { timing: timingOf(drop), isInterrupted: false, isJudged: true };
+  if (barredByDates(keep, drop, around, policy)) {
+    const hint = barredByDates(drop, keep, around, policy)
+      ? ""
+      : " Swap keep_id and drop_id to merge them the other way.";
     const message = `No run will merge these: drop_id is true at a time when keep_id is not.${hint}`;
     yield { code: "would_shorten", message };
   }
-  const bar = barred(keep, drop, policy);
+  const bar = barred(keep, drop, around, policy);
   if (bar === "would_lose_vector")
     yield { code: bar, message: "No run will merge these: keep_id lacks a vector of drop_id." };
   if (bar === "different_owners") yield { code: bar, message: "No run will merge these: their owners differ." };
-  if (!policy.fields.allowMerge(keep.traits, drop.traits)) {
+  if (!policy.fields.agree(keep.traits, drop.traits)) {
     const names = policy.fields.keepingApart(keep.traits, drop.traits).join(", ");
     const message = names
       ? `These differ in ${names}, so only a run that names that in ignore_fields will merge them.`

@@ -1,8 +1,7 @@
-import { type FieldChoice, parseCompactionInput } from "@compactor/contract";
+import { parseCompactionInput } from "@compactor/contract";
 import { type Policy, policyOf } from "@compactor/rules";
-
-const defaults = parseCompactionInput({ project: "any" });
+import type { EdgeStore } from "@compactor/store";
 
 /** The rules as a run with no options would apply them now. */
-export const defaultPolicy = (described?: FieldChoice): Policy =>
-  policyOf(defaults, new Date().toISOString(), described);
+export const defaultPolicy = (store: Pick<EdgeStore, "fieldChoice" | "keepsHistory"> = {}): Policy =>
+  policyOf(parseCompactionInput({ project: "any" }, store), new Date().toISOString(), store.fieldChoice);

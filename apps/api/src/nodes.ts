@@ -15,7 +15,7 @@ export class NodesNow {
 
   static async read(store: EdgeStore, project: string, pairs: Ids[]): Promise<NodesNow> {
     const ids = [...new Set(pairs.flatMap(({ keep_id, drop_id }) => [keep_id, drop_id]))];
-    const census = new Census(defaultPolicy(store.fieldChoice).fields);
+    const census = new Census(defaultPolicy(store).fields);
     const facts = new FactSamples(ids);
     if (ids.length > 0 && typeof store.nodes === "object") {
       await store.nodes.readLinksOf(project, ids, (link) => {

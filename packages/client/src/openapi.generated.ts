@@ -780,8 +780,10 @@ export interface components {
             tier?: components["schemas"]["Tier"];
             /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
             stale_after_days?: number | null;
-            /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+            /** @description Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless `stale_after_days` is a number. */
             keep_history?: boolean;
+            /** @description Keep copies whose dates show that they may be two events. Default: true. */
+            keep_events?: boolean;
             /**
              * Format: double
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
@@ -805,8 +807,7 @@ export interface components {
             /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
-            /** @description Fields that need not agree, although their names say so. */
-            ignore_fields?: string[];
+            ignore_fields?: components["schemas"]["IgnoreFields"];
         };
         /**
          * CompactionResult
@@ -1155,6 +1156,11 @@ export interface components {
             status: "ok";
         };
         /**
+         * IgnoreFields
+         * @description Fields that need not agree for a merge, or `all`. The dropped edge's value leaves the store with it.
+         */
+        IgnoreFields: string[] | "all";
+        /**
          * ImportResult
          * @example {
          *       "inserted": 118,
@@ -1292,7 +1298,7 @@ export interface components {
          * KeptReason
          * @enum {string}
          */
-        KeptReason: "would_shorten" | "separate_periods" | "different_nodes" | "different_numbers" | "decided_distinct" | "distinct" | "conflict" | "unsure" | "unverified" | "merged_elsewhere" | "not_tried" | "would_lose_vector" | "different_owners" | "reverse" | "ambiguous";
+        KeptReason: "would_shorten" | "separate_periods" | "different_nodes" | "different_numbers" | "decided_distinct" | "distinct" | "conflict" | "unsure" | "unverified" | "merged_elsewhere" | "not_tried" | "would_lose_vector" | "different_owners" | "reverse" | "ambiguous" | "may_be_two_events";
         /**
          * ListedDecision
          * @description `keep` and `drop` are as they are now; null once erased or reworded.
@@ -1328,7 +1334,7 @@ export interface components {
         };
         /**
          * MatchAlso
-         * @description Further fields that must agree for a merge, or `all`. A nested one is written `metadata.locale`.
+         * @description Bookkeeping fields that must agree for a merge too, or `all`. A nested one is written `metadata.hash`.
          */
         MatchAlso: string[] | "all";
         /** NodeRunInput */
@@ -1347,8 +1353,7 @@ export interface components {
             /** @description A real run that plans more fails before it changes anything. Default: no limit. */
             max_changes?: number | null;
             match_also?: components["schemas"]["MatchAlso"];
-            /** @description Fields that need not agree, although their names say so. */
-            ignore_fields?: string[];
+            ignore_fields?: components["schemas"]["IgnoreFields"];
         };
         /** NodeSummary */
         NodeSummary: {
@@ -1471,6 +1476,7 @@ export interface components {
          *           "unverified": 0,
          *           "without_embedding": 0,
          *           "vectors_compared": 0,
+         *           "kept_as_events": 0,
          *           "folded_copies": 0,
          *           "fuller_pairs": 0,
          *           "llm_calls": 0,
@@ -1707,6 +1713,7 @@ export interface components {
          *         "unverified": 0,
          *         "without_embedding": 0,
          *         "vectors_compared": 0,
+         *         "kept_as_events": 0,
          *         "folded_copies": 0,
          *         "fuller_pairs": 0,
          *         "llm_calls": 0,
@@ -1823,6 +1830,11 @@ export interface components {
             vectors_compared: number;
             /**
              * Format: int64
+             * @description Copies that stay because they may be other events than the newest copy.
+             */
+            kept_as_events: number;
+            /**
+             * Format: int64
              * @description In a dry run, the further copies that `fold_text` would merge.
              */
             folded_copies: number;
@@ -1863,7 +1875,7 @@ export interface components {
              * @description Of the reported tokens. Null if the model's price is not known.
              */
             cost_usd: number | null;
-            /** @description For each other field, the edges that it kept from merging. */
+            /** @description For each other field, the edges that it kept from merging or, in tier 2, from being compared with most others. */
             kept_by_field: {
                 [key: string]: number;
             };
@@ -1888,8 +1900,10 @@ export interface components {
             tier: components["schemas"]["Tier"];
             /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
             stale_after_days: number | null;
-            /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+            /** @description Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless `stale_after_days` is a number. */
             keep_history: boolean;
+            /** @description Keep copies whose dates show that they may be two events. Default: true. */
+            keep_events?: boolean;
             /**
              * Format: double
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
@@ -1913,8 +1927,7 @@ export interface components {
             /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
-            /** @description Fields that need not agree, although their names say so. */
-            ignore_fields?: string[];
+            ignore_fields?: components["schemas"]["IgnoreFields"];
             /** @description Leave out the changes that would drop these edges. */
             exclude_edge_ids?: string[];
             /** @description Revert only the changes that dropped these edges. Default: the whole run. */
@@ -1940,8 +1953,10 @@ export interface components {
             tier: components["schemas"]["Tier"];
             /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
             stale_after_days: number | null;
-            /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+            /** @description Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless `stale_after_days` is a number. */
             keep_history: boolean;
+            /** @description Keep copies whose dates show that they may be two events. Default: true. */
+            keep_events?: boolean;
             /**
              * Format: double
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
@@ -1965,8 +1980,7 @@ export interface components {
             /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
-            /** @description Fields that need not agree, although their names say so. */
-            ignore_fields?: string[];
+            ignore_fields?: components["schemas"]["IgnoreFields"];
         };
         /**
          * RunOptionsInput
@@ -1978,8 +1992,10 @@ export interface components {
             tier?: components["schemas"]["Tier"];
             /** @description Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`. */
             stale_after_days?: number | null;
-            /** @description Merge only edges whose `t_invalid` is equal. Default: false. */
+            /** @description Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless `stale_after_days` is a number. */
             keep_history?: boolean;
+            /** @description Keep copies whose dates show that they may be two events. Default: true. */
+            keep_events?: boolean;
             /**
              * Format: double
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
@@ -2003,8 +2019,7 @@ export interface components {
             /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
-            /** @description Fields that need not agree, although their names say so. */
-            ignore_fields?: string[];
+            ignore_fields?: components["schemas"]["IgnoreFields"];
         };
         /** RunPage */
         RunPage: {
@@ -4347,7 +4362,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `compaction_in_progress`, `cannot_end`, `cannot_merge_nodes` */
+            /** @description `compaction_in_progress`, `cannot_end`, `cannot_merge_nodes`, `supersedes_ring` */
             409: {
                 headers: {
                     [name: string]: unknown;

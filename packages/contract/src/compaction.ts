@@ -5,18 +5,24 @@ import { Count, DollarLimit, EdgeId, Limit, OneOf, OrNull, ProjectName, Subject,
 
 const Days = (description: string) => OrNull(Type.Integer({ minimum: 1, maximum: 365_000, description }));
 
-const FieldNames = (description?: string) =>
-  Type.Array(Text({ minLength: 1, maxLength: 256 }), { maxItems: 1000, description });
+const FieldNames = () => Type.Array(Text({ minLength: 1, maxLength: 256 }), { maxItems: 1000 });
 
 /** Which of an edge's other fields must agree for a merge. A run and a table description both take these. */
 export const FieldChoice = Type.Object({
   match_also: Type.Optional(
     Type.Union([FieldNames(), OneOf(["all"])], {
       title: "MatchAlso",
-      description: "Further fields that must agree for a merge, or `all`. A nested one is written `metadata.locale`.",
+      description:
+        "Bookkeeping fields that must agree for a merge too, or `all`. A nested one is written `metadata.hash`.",
     }),
   ),
-  ignore_fields: Type.Optional(FieldNames("Fields that need not agree, although their names say so.")),
+  ignore_fields: Type.Optional(
+    Type.Union([FieldNames(), OneOf(["all"])], {
+      title: "IgnoreFields",
+      description:
+        "Fields that need not agree for a merge, or `all`. The dropped edge's value leaves the store with it.",
+    }),
+  ),
 });
 export type FieldChoice = Static<typeof FieldChoice>;
 
@@ -31,7 +37,13 @@ export const compactionOptions = {
   stale_after_days: Days(
     "Erase edges that ended longer ago than this; null erases none. Default: 30, or null with `keep_history`.",
   ),
-  keep_history: Type.Boolean({ description: "Merge only edges whose `t_invalid` is equal. Default: false." }),
+  keep_history: Type.Boolean({
+    description:
+      "Merge only edges whose `t_invalid` is equal. Default: false, but true on a Graphiti graph unless `stale_after_days` is a number.",
+  }),
+  keep_events: Type.Optional(
+    Type.Boolean({ description: "Keep copies whose dates show that they may be two events. Default: true." }),
+  ),
   similarity_threshold: OrNull(
     Type.Number({
       minimum: 0.5,
@@ -75,14 +87,27 @@ export const CompactionInput = Type.Object(
 );
 export type CompactionInput = Static<typeof CompactionInput>;
 
-/** The one parser of a compaction's input: for the API, the workflow and schedules. Throws `InvalidInput`. */
-export function parseCompactionInput(value: unknown): RunSettings {
+/** What a store says about the defaults. */
+export interface StoreDefaults {
+  /** Its own tool keeps ended facts as history, so a run does too unless it is told otherwise. */
+  keepsHistory?: boolean;
+}
+
+/**
+ * The one parser of a compaction's input: for the API, the workflow and schedules. Throws `InvalidInput`. Some defaults
+ * depend on the store, so a caller that does not know the store must pass on what it was given, not the result.
+ */
+export function parseCompactionInput(value: unknown, { keepsHistory = false }: StoreDefaults = {}): RunSettings {
   const input = parseStrictly(CompactionInput, value);
-  const { dry_run = false, tier = 1, keep_history = false, scope = "project", similarity_threshold = 0.9 } = input;
+  const { dry_run = false, tier = 1, scope = "project", similarity_threshold = 0.9 } = input;
+  const { keep_history = keepsHistory && typeof input.stale_after_days !== "number" } = input;
   const { stale_after_days = keep_history ? null : 30, max_llm_calls = 1000 } = input;
   const { max_changes = null, purge_after_days = null } = input;
   if (similarity_threshold === null && scope !== "same_nodes") {
     throw new InvalidInput("similarity_threshold", 'may be null only with scope "same_nodes"');
+  }
+  if (input.match_also === "all" && input.ignore_fields === "all") {
+    throw new InvalidInput("ignore_fields", 'cannot be "all" while match_also is "all"');
   }
   return {
     ...input,

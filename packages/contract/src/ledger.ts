@@ -20,6 +20,7 @@ export type SkipReason =
   | "source_removed"
   | "project_emptied"
   | "would_shorten"
+  | "may_be_two_events"
   | "match_also_differs"
   | "no_longer_stale"
   | "no_longer_deleted"
@@ -156,6 +157,7 @@ export const KeptReason = OneOf(
     "different_owners",
     "reverse",
     "ambiguous",
+    "may_be_two_events",
   ],
   { title: "KeptReason" },
 );

@@ -62,6 +62,7 @@ const counters = {
   vectors_compared: Count(
     "Vectors that tier 2 compared anew; the pairs among the rest were known from the run before.",
   ),
+  kept_as_events: Count("Copies that stay because they may be other events than the newest copy."),
   folded_copies: Count("In a dry run, the further copies that `fold_text` would merge."),
   fuller_pairs: Count("Newer edges that `keep: fullest` would merge into an older one that says more."),
   llm_calls: Count("Requests sent to Claude, but for those that it turned away with 429 or 529."),
@@ -79,7 +80,9 @@ export const RunDetails = Type.Object(
     ...counters,
     model: Type.Optional(Type.String({ description: "The model that the run asks, or would." })),
     cost_usd: OrNull(Dollars("Of the reported tokens. Null if the model's price is not known.")),
-    kept_by_field: ByField("For each other field, the edges that it kept from merging."),
+    kept_by_field: ByField(
+      "For each other field, the edges that it kept from merging or, in tier 2, from being compared with most others.",
+    ),
     differing_fields: ByField("For each field that need not agree, the planned merges in which it differs."),
     left_live_edges: Type.Optional(
       Type.Boolean({ description: "After a run that erased edges, whether the project still had a live one." }),

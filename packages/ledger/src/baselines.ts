@@ -55,7 +55,11 @@ export function readOwnChanges(tx: Tx, run: number): Promise<OwnChange[]> {
 }
 
 /** Whether a run's own changes may give the next one something to plan, ask or list. `listed` bounds its kept pairs. */
-export async function mayLeadToMore(tx: Tx, { number, project, input }: RunRow, listed: number): Promise<boolean> {
+export async function mayLeadToMore(
+  tx: Tx,
+  { number, project, input, details }: RunRow,
+  listed: number,
+): Promise<boolean> {
   const own = sql`${changes} where run = ${number}`;
   const kept = sql`${keptPairs} where run = ${number}`;
   const reworded = sql`${own} and stage = 'semantic'`;
@@ -73,6 +77,10 @@ export async function mayLeadToMore(tx: Tx, { number, project, input }: RunRow, 
       -- Claude is shown an edge's start.
       or exists (select unnest(array[edge_id, survivor_id]) from ${kept} and stage = 'semantic' and reason <> 'merged_elsewhere'
         intersect select survivor_id from ${reworded} and inherited -> 't_valid' is not null)
+      -- Whether two dated edges merge rests on the starts that they inherit, and on the edges that lie between them.
+      or exists (select from ${own}) and exists (select from ${kept} and reason in ('may_be_two_events', 'separate_periods'))
+      -- Events pair with their nearest in time, and only the newest is scanned.
+      or exists (select from ${reworded}) and ${Boolean(details.kept_as_events)}::boolean
       -- Copies that stay are listed beside the newest of them.
       or exists (select survivor_id from ${kept} and stage = 'exact' intersect select edge_id from ${reworded})
       -- An edge that took another in may give way next time; and a list that was cut short proves nothing.

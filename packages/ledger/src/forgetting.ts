@@ -71,6 +71,7 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
     verdicts: sql`delete from compactor.verdicts where ${byRun}`,
     embeddings: sql`delete from compactor.embeddings where ${byRun}`,
     scan_pieces: sql`delete from compactor.scan_pieces where ${byRun}`,
+    kept_events: sql`delete from compactor.kept_events where ${byRun}`,
     unsettled_batches: sql`delete from compactor.unsettled_batches where ${byProject}`,
     scan_cache: sql`delete from compactor.scan_cache where ${byProject}`,
   };

@@ -17,6 +17,7 @@ export { DatabaseError } from "./errors.ts";
 export * from "./fence.ts";
 export { GRAPH_FINGERPRINT, isSameTable } from "./fingerprint.ts";
 export * from "./forgetting.ts";
+export * from "./kept-events.ts";
 export * from "./migrate.ts";
 export * from "./nodes/blocking.ts";
 export * from "./nodes/changes.ts";

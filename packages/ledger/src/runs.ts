@@ -104,15 +104,22 @@ export async function noteOnRun(
     .where(eq(runs.id, id));
 }
 
-/** A retried stage replaces its own counts, and the run's are the sums over its stages. */
+/**
+ * A retried stage replaces its own counts. The run's are the sums of its stages' merges, but the larger of their counts
+ * of kept edges, as the copies that the exact stage keeps are among those that tier 2 does not compare.
+ */
 export async function noteFieldCounts(tx: Tx, id: string, stage: string, counts: FieldCounts): Promise<void> {
   const stages = sql`(field_counts || ${jsonb({ [stage]: counts })})`;
-  const sums = (name: string) => sql`jsonb_build_object(${name}::text, (
+  const total = (name: string, combine: "sum" | "max") => sql`jsonb_build_object(${name}::text, (
     select coalesce(jsonb_object_agg(key, total), '{}') from (
-      select f.key, sum(f.value::bigint) as total from jsonb_each(${stages}) s, jsonb_each(s.value -> ${name}::text) f group by f.key) summed))`;
+      select f.key, ${sql.raw(combine)}(f.value::bigint) as total
+      from jsonb_each(${stages}) s, jsonb_each(s.value -> ${name}::text) f group by f.key) totals))`;
   await tx
     .update(runs)
-    .set({ field_counts: stages, details: sql`details || ${sums("kept_by_field")} || ${sums("differing_fields")}` })
+    .set({
+      field_counts: stages,
+      details: sql`details || ${total("kept_by_field", "max")} || ${total("differing_fields", "sum")}`,
+    })
     .where(eq(runs.id, id));
 }
 

@@ -199,6 +199,8 @@ export const changes = compactor.table(
     skip_reason: text().$type<SkipReason>(),
     /** Null where the stage tells: Claude in `semantic`, else a rule. */
     decided_by: text().$type<Decider>(),
+    /** Whether another value began between the two edges, so that no start passes from one to the other. */
+    interrupted: boolean(),
     excluded: boolean().notNull().default(false),
     /** When a person last excluded it or put it back. The latest such choice on an edge passes to a new plan. */
     chosen_at: instant(),
@@ -332,6 +334,13 @@ export const scanPieces = compactor.table(
     seen: bytes(),
   },
   (table) => [primaryKey({ columns: [table.run, table.piece] })],
+);
+
+/** The copies that a tier 2 run kept as possible events, and the newest copy beside them, until the run ends. */
+export const keptEvents = compactor.table(
+  "kept_events",
+  { run: runNumber(), edge_id: key().notNull(), newest_id: key().notNull(), began: instant() },
+  (table) => [primaryKey({ columns: [table.run, table.edge_id] })],
 );
 
 /** What a project's last scan left for the next. Any of it may be lost. */

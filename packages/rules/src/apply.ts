@@ -1,18 +1,21 @@
 import type { ChangeStage, Decider, Instant, SkipReason } from "@compactor/contract";
+import { isAsJudged } from "./dates.ts";
 import type { Decisions } from "./decisions.ts";
 import type { Edge } from "./edge.ts";
-import { beginningOf, startsBefore } from "./ends.ts";
+import { copyBeganBefore, startsBefore } from "./ends.ts";
 import {
   type ChangeRef,
   type InheritableFields,
   type InheritedFields,
   type OfferedFields,
   offeredBy,
+  type Passing,
   Survivors,
   type SurvivorUpdate,
 } from "./inheritance.ts";
 import { barred, isStale, type Policy } from "./policy.ts";
-import { isBefore } from "./time.ts";
+import { beginningOf, isBefore } from "./time.ts";
+import type { Timing } from "./timing.ts";
 
 /** A change, with what its edges were when it was planned. */
 export interface PlannedChange extends ChangeRef {
@@ -25,12 +28,25 @@ export interface PlannedChange extends ChangeRef {
   decided_by: Decider;
   /** In the stage `end`, the new `t_invalid`. */
   ends_at: Instant | null;
+  /** Whether another value began between the two edges. Only the plan saw that edge, so the change records it. */
+  interrupted: boolean | null;
 }
 
+/** A planned change, with all that its dates are checked against. */
+export interface ChangeToCheck extends PlannedChange {
+  timing: Timing;
+  t_valid: Instant | null;
+  survivor_t_valid: Instant | null;
+}
+
+export const passingOf = ({ stage, decided_by, interrupted }: PlannedChange, isIntoOlder: boolean): Passing => ({
+  start: !interrupted,
+  vector: stage === "exact",
+  createdAt: isIntoOlder && decided_by === "claude",
+});
+
 /** An edge as it is now, under our lock. */
-export interface LockedEdge
-  extends Pick<Edge, "id" | "hash" | "t_invalid" | "created_at" | "traits">,
-    InheritableFields {
+export interface LockedEdge extends Pick<Edge, "id" | "hash" | "t_invalid" | "traits">, InheritableFields {
   deleted_at: Instant | null;
   merged_into: string | null;
 }
@@ -78,7 +94,7 @@ function namedByPerson({ stage, hash, survivor_id, survivor_hash }: PlannedChang
 
 /** Checks each change again against the edges as locked, in plan order, and works out what survivors inherit. */
 export function recheckBatch(
-  changes: PlannedChange[],
+  changes: ChangeToCheck[],
   { edges, busy }: Locks,
   { policy, decisions, lastTry }: { policy: Policy; decisions: Decisions; lastTry: boolean },
 ): BatchToApply {
@@ -101,7 +117,18 @@ export function recheckBatch(
       continue;
     }
     const reason =
-      survivor_id === null ? whyNotErase(change, edge, policy) : whyNotGiveWay(change, edge, edges, policy, decisions);
+      survivor_id === null
+        ? whyNotErase(change, edge, policy)
+        : (whyEdgesDiffer(change, edge, survivor) ??
+          (change.stage === "end"
+            ? whyNotEnd(change, edge, edges, policy, decisions)
+            : whyNotMerge(
+                change,
+                survivors.redated(edge),
+                survivors.redated(survivor as LockedEdge),
+                policy,
+                decisions,
+              )));
     if (reason) {
       batch.skips.push({ seq, reason });
       continue;
@@ -111,7 +138,7 @@ export function recheckBatch(
       continue;
     }
     const current = survivors.currentOf(edge);
-    const offered = survivor ? offeredBy(current, edge.t_invalid, change.stage === "exact") : null;
+    const offered = survivor ? offeredBy(current, edge.t_invalid, passingOf(change, isOlder(survivor, edge))) : null;
     const origin = typeof current.embedding === "object" ? current.embedding : change;
     batch.cleared.push({
       change,
@@ -134,40 +161,50 @@ function whyNotErase(change: PlannedChange, edge: LockedEdge, policy: Policy): S
   return edge.hash === change.hash ? null : "edge_changed";
 }
 
-function whyNotGiveWay(
+const isOlder = (one: LockedEdge, other: LockedEdge): boolean =>
+  other.created_at !== null && (one.created_at === null || isBefore(one.created_at, other.created_at));
+
+/** Why the two edges are no longer those of the plan. */
+function whyEdgesDiffer(change: PlannedChange, edge: LockedEdge, survivor: LockedEdge | undefined): SkipReason | null {
+  if (edge.deleted_at !== null) return "edge_deleted";
+  if (edge.hash !== change.hash || edge.t_invalid !== change.t_invalid) return "edge_changed";
+  if (!survivor) return "survivor_missing";
+  if (survivor.deleted_at !== null) return "survivor_deleted";
+  const isAsPlanned = survivor.hash === change.survivor_hash && survivor.t_invalid === change.survivor_t_invalid;
+  return isAsPlanned ? null : "survivor_changed";
+}
+
+function whyNotEnd(
   change: PlannedChange,
   edge: LockedEdge,
   edges: Map<string, LockedEdge>,
   policy: Policy,
   decisions: Decisions,
 ): SkipReason | null {
-  const survivor = edges.get(String(change.survivor_id));
-  if (edge.deleted_at !== null) return "edge_deleted";
-  if (edge.hash !== change.hash || edge.t_invalid !== change.t_invalid) return "edge_changed";
-  if (!survivor) return "survivor_missing";
-  if (survivor.deleted_at !== null) return "survivor_deleted";
-  if (survivor.hash !== change.survivor_hash || survivor.t_invalid !== change.survivor_t_invalid)
-    return "survivor_changed";
-  if (change.stage !== "end") return whyNotMerge(change, edge, survivor, policy, decisions);
-
+  const survivor = edges.get(String(change.survivor_id)) as LockedEdge;
   if (change.ends_at === null || beginningOf(survivor) !== change.ends_at) return "survivor_changed";
   if (policy.fields.isRetired(survivor.traits)) return "survivor_changed";
   if (!startsBefore(edge, change.ends_at)) return "edge_changed";
   const named = namedByPerson(change, decisions).flatMap((id) => edges.get(id) ?? []);
   if (named.length === 0 || (decisions.on(survivor, edge)?.verdict ?? "supersedes") !== "supersedes")
     return "decision_changed";
+  if (decisions.closesRing(survivor, edge)) return "decision_changed";
+  if (!named.includes(edge) && !copyBeganBefore(edge, change.ends_at)) return "edge_changed";
   return named.some(({ traits }) => policy.fields.agree(traits, edge.traits)) ? null : "match_also_differs";
 }
 
 function whyNotMerge(
-  { decided_by }: PlannedChange,
+  change: ChangeToCheck,
   edge: LockedEdge,
   survivor: LockedEdge,
   policy: Policy,
   decisions: Decisions,
 ): SkipReason | null {
-  if (!policy.fields.allowMerge(survivor.traits, edge.traits)) return "match_also_differs";
-  const bar = barred(survivor, edge, policy);
+  const { decided_by, timing, interrupted } = change;
+  if (!policy.fields.agree(survivor.traits, edge.traits)) return "match_also_differs";
+  const isJudged =
+    decided_by !== "rule" && isAsJudged(survivor, edge, { keep: change.survivor_t_valid, drop: change.t_valid });
+  const bar = barred(survivor, edge, { timing, isInterrupted: interrupted === true, isJudged }, policy);
   if (bar) return bar === "separate_periods" ? "would_shorten" : bar;
   const decision = decided_by === "rule" ? undefined : decisions.on(survivor, edge);
   const isOverruled = decision ? decision.keep.id !== survivor.id : decided_by === "person";

@@ -1,14 +1,14 @@
-import type { Period } from "./edge.ts";
-import { inheritedStart } from "./inheritance.ts";
-import { barredByTime, type Policy } from "./policy.ts";
+import { barredByDates, type Circumstances, type DatedEdge, inheritedStart } from "./dates.ts";
+import type { Policy } from "./policy.ts";
 import { endsBefore } from "./time.ts";
 
 /** Whether a survivor is still true whenever the edge that merged into it is, as far as a merge promises. */
-export function coversInTime(survivor: Period, merged: Period, policy: Policy): boolean {
-  if (barredByTime(survivor, merged, policy)) return false;
+export function coversInTime(survivor: DatedEdge, merged: DatedEdge, around: Circumstances, policy: Policy): boolean {
+  if (barredByDates(survivor, merged, around, policy)) return false;
+  if (around.isInterrupted) return true;
   // A past period may have passed on no start because of a gap that only a later merge closed.
   if (!policy.keepHistory && endsBefore(merged.t_invalid, policy.asOf)) return true;
-  return inheritedStart(survivor.t_valid, merged) === survivor.t_valid;
+  return inheritedStart(survivor, merged) === survivor.t_valid;
 }
 
 /** Merged edges, each judged against its own survivor, which may itself have merged. */

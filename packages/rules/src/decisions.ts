@@ -3,6 +3,8 @@ import type { Edge, Pair, Version } from "./edge.ts";
 import { type Folding, foldingOf, type Words } from "./fold.ts";
 import { eitherWay, indexBy } from "./keys.ts";
 import { barred, type Policy } from "./policy.ts";
+import type { Timeline } from "./timeline.ts";
+import { timingOf } from "./timing.ts";
 
 export interface PairDecision {
   keep: Version;
@@ -92,6 +94,22 @@ export class Decisions {
   }
 
   /**
+   * Whether `drop` supersedes `keep` by way of other edges, so that ending it too would leave none of them current.
+   * A decision on these very two does not count, as a new one replaces it.
+   */
+  closesRing(keep: Version, drop: Version): boolean {
+    const goal = keep.hash + keep.id;
+    const start = drop.hash + drop.id;
+    const reached = new Set([start]);
+    for (const edge of reached) {
+      for (const { drop: ended } of this.bySuperseding.get(edge) ?? []) {
+        if (edge !== start || ended.hash + ended.id !== goal) reached.add(ended.hash + ended.id);
+      }
+    }
+    return reached.has(goal);
+  }
+
+  /**
    * Two wordings stay apart whichever copies carry them, folded ones included, and a copy that was kept from one twin is
    * kept from all. Else a new copy would void the decision.
    */
@@ -116,6 +134,7 @@ export function decidedMerges(
   edges: Map<string, Edge>,
   policy: Policy,
   pinned: Set<string>,
+  timeline: Timeline,
 ): Pair[] {
   const kept = new Set<Edge>();
   const dropped = new Set<Edge>();
@@ -124,9 +143,10 @@ export function decidedMerges(
     const drop = edges.get(decision.drop.id);
     if (keep?.hash !== decision.keep.hash || drop?.hash !== decision.drop.hash) return [];
     if (dropped.has(keep) || dropped.has(drop) || kept.has(drop) || pinned.has(drop.id)) return [];
-    if (!policy.fields.allowMerge(keep.traits, drop.traits) || barred(keep, drop, policy)) return [];
+    const around = { timing: timingOf(drop), isInterrupted: timeline.liesBetween(keep, drop), isJudged: true };
+    if (!policy.fields.agree(keep.traits, drop.traits) || barred(keep, drop, around, policy)) return [];
     kept.add(keep);
     dropped.add(drop);
-    return [{ keep, drop, decided_by: "person" }];
+    return [{ keep, drop, decided_by: "person", interrupted: around.isInterrupted }];
   });
 }

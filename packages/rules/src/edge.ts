@@ -1,5 +1,5 @@
 import type { Decider, EdgeSummary } from "@compactor/contract";
-import type { Traits } from "./fields.ts";
+import type { Traits } from "./traits.ts";
 
 /** An edge as the rules read it: a time that means "unset" is null. */
 export interface Edge extends EdgeSummary {
@@ -15,6 +15,8 @@ export type Version = Pick<Edge, "id" | "hash">;
 /** When a fact holds. */
 export type Period = Pick<Edge, "t_valid" | "t_invalid">;
 
+export type Dates = Period & Pick<Edge, "created_at">;
+
 /** An edge, and the one that it would give way to. */
 export interface Pair {
   keep: Edge;
@@ -24,6 +26,8 @@ export interface Pair {
   explanation?: string | null;
   /** Needed only for a person: otherwise the stage tells. */
   decided_by?: Decider;
+  /** Whether another value began between the two, so that `keep` must not inherit a start. */
+  interrupted?: boolean;
 }
 
 export const byId = <Item extends { id: string }>(edges: Item[]): Map<string, Item> =>

@@ -1,18 +1,18 @@
 import type { Instant } from "@compactor/contract";
 import type { Decisions } from "./decisions.ts";
-import type { Edge, Pair, Period } from "./edge.ts";
+import type { Dates, Edge, Pair, Period } from "./edge.ts";
 import { indexBy } from "./keys.ts";
 import type { Policy } from "./policy.ts";
-import { compareInstants, endsBefore, isBefore, startOf } from "./time.ts";
-
-/** When this edge began, which is when one that it supersedes ended. Null if that is not known. */
-export function beginningOf(keep: Pick<Edge, "t_valid" | "created_at">): Instant | null {
-  const began = startOf(keep.t_valid) ?? keep.created_at;
-  return began?.endsWith("infinity") ? null : began;
-}
+import { beginningOf, compareInstants, endsBefore, isBefore } from "./time.ts";
 
 export function startsBefore({ t_valid }: Period, end: Instant): boolean {
   return t_valid === null || isBefore(t_valid, end);
+}
+
+/** A copy that began later than the newer fact says that the old one is true again. */
+export function copyBeganBefore(copy: Dates, end: Instant): boolean {
+  const began = beginningOf(copy);
+  return began !== null && isBefore(began, end);
 }
 
 /** A column of whole seconds rounds an end up, and every run would make it again. */
@@ -41,12 +41,14 @@ export function decidedEnds(
     // A copy that was recorded after the decision may say that the fact is true again.
     const isCopy = (edge: Edge): boolean =>
       wordsOf(named) !== wordsOf(keep) &&
+      copyBeganBefore(edge, end) &&
       (edge.hash === named.hash || !decisions.keepApart(named, edge)) &&
       fields.agree(edge.traits, named.traits) &&
       !(edge.created_at && isBefore(decision.decided_at, edge.created_at)) &&
       (decisions.on(keep, edge)?.verdict ?? "supersedes") === "supersedes";
     return (byWords.get(wordsOf(named)) ?? [])
       .filter((edge) => (edge.id === named.id || isCopy(edge)) && startsBefore(edge, end) && outlasts(edge, end))
+      .filter((edge) => !decisions.closesRing(keep, edge))
       .map((drop) => ({ keep, drop, end, decided_by: "person" as const }));
   });
   const seen = new Set<string>();

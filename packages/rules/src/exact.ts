@@ -1,21 +1,34 @@
-import type { Instant, KeptReason } from "@compactor/contract";
+import type { KeptReason } from "@compactor/contract";
+import { type Circumstances, inheritedStart } from "./dates.ts";
 import type { Decisions } from "./decisions.ts";
 import type { Edge } from "./edge.ts";
-import { FieldCounts } from "./fields.ts";
+import { FieldCounts } from "./field-counts.ts";
 import { barred, type Policy } from "./policy.ts";
-import { endsBefore } from "./time.ts";
+import type { Timeline } from "./timeline.ts";
+import { type Timing, timingOf } from "./timing.ts";
 
-/** What is needed of an edge whose words are known to equal another's. */
-export type Copy = Pick<Edge, "id" | "hash" | "t_valid" | "t_invalid" | "created_at" | "traits">;
+/** A live edge whose words are known to equal another's. */
+export type Copy = Omit<Edge, "live">;
+
+/** The edge that takes a copy in, with the dates that it has in the store. */
+export interface Merge {
+  into: Copy;
+  interrupted: boolean;
+}
 
 /** A copy that stays has a `beside` if it is worth listing. */
-export type Placement = { into: Copy } | { beside?: Copy; keptBecause?: KeptReason };
+export type Placement = Merge | { beside?: Copy; keptBecause?: KeptReason };
 
 /** Places the edges of equal words: group by group, and in each from newest to oldest. */
 export class CopyPlacer {
   readonly counts: FieldCounts;
+  /** Whether `keep_events: false` would merge any of the copies that stay. */
+  eventsCouldMerge = false;
   private newest?: Copy;
-  private groups = new Map<string, CopyGroup>();
+  /** The copies that stay, for each combination of other fields. */
+  private groups = new Map<string, CopiesThatStay>();
+  private readonly timings = new Map<string, Timing>();
+  private readonly withoutEvents: Policy;
 
   /** The `pinned` edges stay, whatever could take them in. */
   constructor(
@@ -24,68 +37,120 @@ export class CopyPlacer {
     private readonly pinned: Set<string>,
   ) {
     this.counts = new FieldCounts(policy.fields);
+    this.withoutEvents = { ...policy, keepEvents: false };
   }
 
-  place(newest: Copy, copy: Copy): Placement {
-    const { policy, decisions, counts } = this;
+  place(newest: Copy, copy: Copy, timeline: Timeline): Placement {
+    const { policy, counts } = this;
     if (this.newest?.id !== newest.id) {
       this.newest = newest;
-      this.groups = new Map([[policy.fields.keyOf(newest.traits), new CopyGroup(newest, policy, decisions)]]);
+      this.groups = new Map([[policy.fields.keyOf(newest.traits), new CopiesThatStay(newest, policy)]]);
+      this.timings.clear();
     }
     const key = policy.fields.keyOf(copy.traits);
-    const group = this.groups.get(key);
-    if (!group) {
-      this.groups.set(key, new CopyGroup(copy, policy, decisions));
-      counts.keptApart(copy.traits, [newest.traits]);
+    const kept = this.groups.get(key);
+    if (!kept) {
+      this.groups.set(key, new CopiesThatStay(copy, policy));
+      counts.keptApart(
+        copy.traits,
+        newest.traits,
+        this.whyNot({ stored: newest, planned: newest }, copy, timeline, policy) === null,
+      );
       return {};
     }
-    const placement = group.place(copy, this.pinned.has(copy.id));
+    const placement = this.placeAmong(kept, copy, timeline);
     if ("into" in placement) counts.merged(placement.into.traits, copy.traits);
-    else if (placement.beside && !policy.fields.allowMerge(placement.beside.traits, copy.traits)) {
-      counts.keptApart(copy.traits, [placement.beside.traits]);
-      return {};
-    }
+    else kept.add(copy);
     return placement;
+  }
+
+  /** Merges the copy into the newest kept one that may take it. */
+  private placeAmong(kept: CopiesThatStay, copy: Copy, timeline: Timeline): Placement {
+    if (this.pinned.has(copy.id)) return {};
+    const taker = kept.mayTake(copy).find((keep) => !this.whyNot(keep, copy, timeline, this.policy));
+    if (taker) {
+      const interrupted = timeline.liesBetween(taker.stored, copy);
+      if (!interrupted) kept.passStart(taker, copy);
+      return { into: taker.stored, interrupted };
+    }
+    const reason = this.whyNot(kept.newest, copy, timeline, this.policy) ?? "separate_periods";
+    if (reason === "may_be_two_events")
+      this.eventsCouldMerge ||= !this.whyNot(kept.newest, copy, timeline, this.withoutEvents);
+    return { beside: kept.newest.stored, keptBecause: reason };
+  }
+
+  private whyNot(
+    { stored, planned: keep }: Omit<KeptCopy, "place">,
+    drop: Copy,
+    timeline: Timeline,
+    policy: Policy,
+  ): KeptReason | null {
+    if (this.decisions.keepApart(keep, drop)) return "decided_distinct";
+    const timing = this.timings.get(drop.hash) ?? timingOf(drop);
+    this.timings.set(drop.hash, timing);
+    const around: Circumstances = { timing, isInterrupted: false, isJudged: false };
+    // The timeline is asked last, as most pairs that stay are settled without it.
+    const bar = barred(keep, drop, around, policy);
+    if (bar || !timeline.liesBetween(stored, drop)) return bar;
+    return barred(keep, drop, { ...around, isInterrupted: true }, policy);
   }
 }
 
-/** The copies that also agree in their other fields. */
-class CopyGroup {
-  /** Kept copies, newest first. With `keep_history` only equal ends merge, so each end has its own list. */
-  private readonly kept = new Map<Instant | null, Copy[]>();
-  private latestEnd: Instant | null;
+interface KeptCopy {
+  place: number;
+  stored: Copy;
+  /** With the start that it is planned to inherit, by which it is compared from then on. */
+  planned: Copy;
+}
+
+/** Thousands of events can share a sentence. A copy is tried against this many at each end of a list, not against all. */
+const TRIES_AT_EACH_END = 8;
+
+/** The copies that stay and agree in their other fields, newest first. */
+class CopiesThatStay {
+  readonly newest: KeptCopy;
+  private readonly lists = new Map<string, KeptCopy[]>();
+  private count = 0;
 
   constructor(
-    private readonly newest: Copy,
+    newest: Copy,
     private readonly policy: Policy,
-    private readonly decisions: Decisions,
   ) {
-    this.latestEnd = newest.t_invalid;
-    this.rivalsOf(newest).push(newest);
+    this.newest = this.add(newest);
   }
 
-  /** Merges the copy into the newest kept one that may take it, or else keeps it. */
-  place(copy: Copy, isPinned: boolean): Placement {
-    const rivals = this.rivalsOf(copy);
-    const outlastsAll = endsBefore(this.latestEnd, copy.t_invalid);
-    const into = outlastsAll || isPinned ? undefined : rivals.find((keep) => this.mayTake(keep, copy));
-    if (into) return { into };
-    if (outlastsAll) this.latestEnd = copy.t_invalid;
-    rivals.push(copy);
-    if (isPinned) return {};
-    return { beside: this.newest, keptBecause: barred(this.newest, copy, this.policy) ?? "decided_distinct" };
+  add(copy: Copy): KeptCopy {
+    const kept = { place: this.count++, stored: copy, planned: copy };
+    this.list(this.endOf(copy), kept);
+    this.list(this.periodOf(copy), kept);
+    return kept;
   }
 
-  private mayTake(keep: Copy, drop: Copy): boolean {
-    const { policy, decisions } = this;
-    if (barred(keep, drop, policy) || decisions.keepApart(keep, drop)) return false;
-    return policy.fields.allowMerge(keep.traits, drop.traits);
+  passStart(kept: KeptCopy, copy: Copy): void {
+    const t_valid = inheritedStart(kept.planned, copy);
+    if (t_valid === kept.planned.t_valid) return;
+    kept.planned = { ...kept.planned, t_valid };
+    this.list(this.periodOf(kept.planned), kept);
   }
 
-  private rivalsOf(copy: Copy): Copy[] {
-    const key = this.policy.keepHistory ? copy.t_invalid : null;
-    const rivals = this.kept.get(key) ?? [];
-    this.kept.set(key, rivals);
-    return rivals;
+  /** The newest, those recorded next after this copy, and those with its start. */
+  mayTake(copy: Copy): KeptCopy[] {
+    if (this.count === 1) return [this.newest];
+    const lists = [this.endOf(copy), this.periodOf(copy)].map((key) => this.lists.get(key) ?? []);
+    const ends = lists.flatMap((list) => [...list.slice(0, TRIES_AT_EACH_END), ...list.slice(-TRIES_AT_EACH_END)]);
+    return [...new Set(ends)].sort((a, b) => a.place - b.place);
+  }
+
+  private list(key: string, kept: KeptCopy): void {
+    if (!this.lists.get(key)?.push(kept)) this.lists.set(key, [kept]);
+  }
+
+  /** With `keep_history` only equal ends merge, so each end has its own lists. */
+  private endOf(copy: Copy): string {
+    return this.policy.keepHistory ? String(copy.t_invalid) : "";
+  }
+
+  private periodOf(copy: Copy): string {
+    return `${this.endOf(copy)} from ${copy.t_valid}`;
   }
 }

@@ -1,52 +1,77 @@
-/** What a field's name says that it holds. A `mark` is a state that counts only as set or not. */
-export type FieldKind = "owner" | "state" | "mark" | "meaning" | "sentence" | "rowKeeping" | "other";
-
+// What a field's name says about it. Every other field must agree for a merge, so these list only the exceptions.
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
-
-const owners =
-  anyOf(`user agent tenant owner org organi[sz]ation account customer workspace namespace group bank archive
-  app scope audience visibilit(?:y|ie) actor peer observer observed dataset`);
-const holding = anyOf("valid active current");
-const withdrawn = anyOf("invalidated expired deleted archived retracted superseded");
-const denying = anyOf(`invalid negated ${withdrawn}`);
-const rowIds = `${anyOf("edge row record fact relation relationship element humanreadable")}?(?:uu|gu)?id`;
-const rowTimes = `${anyOf("created? creation updated? modified inserted recorded ingested accessed seen")}(?:at|on|time|date)?`;
-
-const kinds = Object.entries({
-  owner: `${owners}s?(?:(?:id|uuid|name)s?)?`,
-  state: anyOf(`${holding} ${denying} status state`),
-  mark: `${withdrawn}(?:at|by)`,
-  meaning: anyOf("type kind label predicate value"),
-  sentence: anyOf("sentence text content description statement memory summary note body claim"),
-  rowKeeping: anyOf(`${rowIds} (?:last|first)?${rowTimes} timestamp`),
-}).map(([kind, names]) => [kind as FieldKind, whole(names)] as const);
-
-function whole(names: string): RegExp {
-  return new RegExp(`^(?:is)?${names}$`);
-}
+const whole = (names: string): RegExp => new RegExp(`^${names}$`);
 
 /** Case, spaces, `_` and `-` do not count in a name. */
 export const plainName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
-/** For one part of a dotted name. */
-export function kindOfName(name: string): FieldKind {
-  const plain = plainName(name);
-  return kinds.find(([, pattern]) => pattern.test(plain))?.[0] ?? "other";
+/**
+ * When a field is bookkeeping: always; if its value is a time (`modified: true` may be a fact); beside a sentence in
+ * `fact` (without one, a `weight` may be the fact); or beside GraphRAG's degrees.
+ */
+export type Bookkeeping = "always" | "ifTime" | "besideSentence" | "besideDegree";
+
+const rowEvents = `(?:last)?${anyOf("created updated modified ingested extracted indexed accessed lastseen")}`;
+const rowTimes = `${anyOf(`${rowEvents} create creation update lastaccess`)}${anyOf("at on time date timestamp ts")}(?:ms|utc)?`;
+const degrees = anyOf("sourcedegree targetdegree combineddegree");
+
+/** A name belongs here only if no tool uses it for a part of a fact. */
+const bookkeeping: Record<Bookkeeping, RegExp> = {
+  always: whole(
+    anyOf(`id uuid hash contenthash accesscount ${rowTimes} textlemmatized referencetime humanreadableid ${degrees}`),
+  ),
+  ifTime: whole(rowEvents),
+  besideSentence: whole(anyOf("weight confidence chunk chunkid")),
+  besideDegree: whole("rank"),
+};
+
+/** The objects in which tools put a row's own fields. Inside any other, as in `commit.hash`, every name is a fact. */
+const containers = /^(?:(?:metadata|payload|properties)\.)+/;
+const ownName = (name: string): string => plainName(name).replace(containers, "");
+
+export function bookkeepingOf(name: string): Bookkeeping | undefined {
+  const own = ownName(name);
+  return (Object.keys(bookkeeping) as Bookkeeping[]).find((when) => bookkeeping[when].test(own));
 }
 
-const holds = whole(holding);
-const denies = whole(`${denying}(?:at|by)?`);
+const degreeName = whole(degrees);
+export const isDegreeName = (name: string): boolean => degreeName.test(ownName(name));
+
+const owners =
+  anyOf(`user agent tenant owner org organi[sz]ation account customer workspace namespace group bank archive
+  app scope audience visibilit(?:y|ie) actor peer observer observed dataset`);
+const ownerName = whole(`(?:is)?${owners}s?(?:(?:id|uuid|name)s?)?`);
+const origins = whole(anyOf("session run message document note source chunk episode"));
+
+export const isKnownOwnerName = (name: string): boolean =>
+  name.split(".").some((part) => ownerName.test(plainName(part)));
+
+/** Whether the field is the id of anything but the place that the fact came from, and so may be an owner's. */
+export function isIdName(name: string): boolean {
+  const words = name.split(/[\s_.-]+|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
+  return /^(?:uu)?id$/.test(words.at(-1) ?? "") && !origins.test(words.at(-2) ?? "");
+}
+
+const withdrawn = anyOf("invalidated expired deleted archived retracted superseded");
+const denying = anyOf(`invalid negated ${withdrawn}`);
+const markName = whole(`(?:is)?${withdrawn}(?:at|by)`);
+const holdsName = whole(`(?:is)?${anyOf("valid active current")}`);
+const deniesName = whole(`(?:is)?${denying}(?:at|by)?`);
+const statusName = whole(anyOf("status state"));
+
 const no = /^"?(?:false|0|no|f|n)"?$/i;
 const over = new RegExp(`^"(?:${denying}|inactive|removed|obsolete)"$`, "i");
+const zeroTime = /^"(?:0001|1970)-01-01/;
 
-const blank = /^(?:\[\]$|"(?:0001|1970)-01-01)/;
+/** A mark, such as `expired_at`, counts only as set or not. */
+export const isMarkName = (name: string): boolean => markName.test(ownName(name));
 
-/** Programs also leave a mark unset with 0, false, an empty list or their zero time. */
-export const isMarked = (json: string): boolean => !no.test(json) && !blank.test(json);
+/** Programs also leave a mark unset with 0, false or their zero time. */
+export const isMarked = (json: string): boolean => !no.test(json) && !zeroTime.test(json);
 
-/** Whether a state with this JSON value says that the fact no longer holds. */
+/** Whether a field with this JSON value says that the fact no longer holds. */
 export function saysRetired(name: string, json: string): boolean {
-  const plain = plainName(name);
-  if (holds.test(plain)) return no.test(json);
-  return denies.test(plain) ? isMarked(json) : over.test(json);
+  const plain = plainName(name.slice(name.lastIndexOf(".") + 1));
+  if (holdsName.test(plain)) return no.test(json);
+  return deniesName.test(plain) ? isMarked(json) : statusName.test(plain) && over.test(json);
 }

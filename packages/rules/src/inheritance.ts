@@ -1,6 +1,8 @@
+// What a survivor inherits from the edges that merge into it, and how an undo takes that back.
 import type { Instant } from "@compactor/contract";
-import type { Period } from "./edge.ts";
-import { endsBefore, isBefore, startOf } from "./time.ts";
+import { inheritedStart } from "./dates.ts";
+import type { Dates, Period } from "./edge.ts";
+import { isBefore, startOf } from "./time.ts";
 
 /** A change in the ledger, named as the source of a vector. Vectors themselves never leave the database. */
 export interface ChangeRef {
@@ -14,53 +16,63 @@ export type Embedding = "none" | "empty" | "own" | ChangeRef;
 /** The fields of an edge that a merge can change. */
 export interface InheritableFields {
   t_valid: Instant | null;
+  created_at: Instant | null;
   provenance: string[] | null;
   embedding: Embedding;
 }
 
-/** What a dropped edge offers to its survivor. */
+export type SurvivorUpdate = Partial<InheritableFields> & { id: string };
+
+/** What a dropped edge offers to its survivor. It is a stored format. */
 export interface OfferedFields extends Period {
   provenance: string[];
   embedding: boolean;
+  created_at?: Instant;
 }
 
-/** What the survivor took of a offered: enough to take it back. */
+/** What the survivor took of an offer: enough to take it back. It is a stored format. */
 export interface InheritedFields {
   provenance?: { added: string[]; wasNull: boolean };
-  t_valid?: { from: Instant; to: Instant };
+  t_valid?: { from: Instant | null; to: Instant };
+  created_at?: { from: Instant | null; to: Instant };
   embedding?: { was: "none" | "empty" };
+}
+
+/** Which of its fields, besides its sources, a dropped edge passes on. */
+export interface Passing {
+  start: boolean;
+  /** Only between identical facts. */
+  vector: boolean;
+  /** Only to an older, fuller edge, so that a fact which was said again today does not look old. */
+  createdAt: boolean;
 }
 
 const lacksVector = (embedding: Embedding): embedding is "none" | "empty" =>
   embedding === "none" || embedding === "empty";
 
-/** Null when the edge has nothing to offer. A vector passes only between identical facts. */
-export function offeredBy(current: InheritableFields, t_invalid: Instant | null, exact: boolean): OfferedFields | null {
-  const { t_valid } = current;
-  const provenance = current.provenance ?? [];
-  const embedding = exact && !lacksVector(current.embedding);
-  return t_valid !== null || provenance.length > 0 || embedding ? { t_valid, t_invalid, provenance, embedding } : null;
+/** Null when the edge has nothing to offer. */
+export function offeredBy(edge: InheritableFields, t_invalid: Instant | null, passes: Passing): OfferedFields | null {
+  const t_valid = passes.start ? edge.t_valid : null;
+  const provenance = edge.provenance ?? [];
+  const embedding = passes.vector && !lacksVector(edge.embedding);
+  const created_at = (passes.createdAt && edge.created_at) || undefined;
+  const isEmpty = t_valid === null && provenance.length === 0 && !embedding && !created_at;
+  return isEmpty ? null : { t_valid, t_invalid, provenance, embedding, created_at };
 }
 
-/** A survivor's `t_valid` after a merge: the dropped edge's, if that is earlier and leaves no gap. */
-export function inheritedStart(start: Instant | null, { t_valid, t_invalid }: Period): Instant | null {
-  const own = startOf(start);
-  const offered = startOf(t_valid);
-  const reachesBack = own !== null && offered !== null && isBefore(offered, own) && !endsBefore(t_invalid, own);
-  return reachesBack ? t_valid : start;
-}
+type SurvivingEdge = InheritableFields & Dates & { id: string };
 
 /** A survivor as merges, or their undoing, change it. Each step costs what it passes on, not what the survivor holds. */
 class Survivor {
-  private t_valid: Instant | null;
+  readonly dates: Dates;
   private embedding: Embedding;
   private isNull: boolean;
   private readonly held: Set<string>;
   private readonly added = new Set<string>();
   private readonly removed = new Set<string>();
 
-  constructor(readonly before: InheritableFields) {
-    this.t_valid = before.t_valid;
+  constructor(readonly before: SurvivingEdge) {
+    this.dates = { t_valid: before.t_valid, t_invalid: before.t_invalid, created_at: before.created_at };
     this.embedding = before.embedding;
     this.isNull = before.provenance === null;
     this.held = new Set(before.provenance);
@@ -69,11 +81,12 @@ class Survivor {
   get current(): InheritableFields {
     const provenance = [...(this.before.provenance ?? []).filter((item) => !this.removed.has(item)), ...this.added];
     const isNull = this.isNull && provenance.length === 0;
-    return { t_valid: this.t_valid, provenance: isNull ? null : provenance, embedding: this.embedding };
+    return { ...this.dates, provenance: isNull ? null : provenance, embedding: this.embedding };
   }
 
-  /** Takes every source, an earlier start, and a vector if it has none. Null: took nothing. */
+  /** Takes every source, an earlier start, a later `created_at`, and a vector if it has none. Null: took nothing. */
   inherit(offered: OfferedFields, origin: ChangeRef): InheritedFields | null {
+    const { dates } = this;
     const inherited: InheritedFields = {};
     const added = [...new Set(offered.provenance)].filter((item) => !this.held.has(item));
     if (added.length > 0) {
@@ -83,37 +96,46 @@ class Survivor {
         this.added.add(item);
       }
     }
-    const from = this.t_valid;
-    const to = inheritedStart(this.t_valid, offered);
-    if (from !== null && to !== null && to !== from) {
-      inherited.t_valid = { from, to };
-      this.t_valid = to;
+    const start = inheritedStart(dates, offered);
+    if (start !== null && start !== dates.t_valid) {
+      inherited.t_valid = { from: dates.t_valid, to: start };
+      dates.t_valid = start;
+    }
+    if (offered.created_at && (dates.created_at === null || isBefore(dates.created_at, offered.created_at))) {
+      inherited.created_at = { from: dates.created_at, to: offered.created_at };
+      dates.created_at = offered.created_at;
     }
     if (offered.embedding && lacksVector(this.embedding)) {
       inherited.embedding = { was: this.embedding };
       this.embedding = origin;
     }
-    return inherited.provenance || inherited.t_valid || inherited.embedding ? inherited : null;
+    return Object.keys(inherited).length > 0 ? inherited : null;
   }
 
-  /** Gives back whatever of the inherited is still as it was given. Gifts go back newest first, before any `inherit`. */
+  /** Gives back whatever is still as it was inherited. Merges go back newest first, before any `inherit`. */
   giveBack(inherited: InheritedFields, origin: ChangeRef): void {
     for (const item of inherited.provenance?.added ?? []) {
       if (this.held.delete(item)) this.removed.add(item);
     }
     if (inherited.provenance?.wasNull) this.isNull = true;
-    if (inherited.t_valid && this.t_valid === inherited.t_valid.to) this.t_valid = inherited.t_valid.from;
+    for (const time of ["t_valid", "created_at"] as const) {
+      const change = inherited[time];
+      if (change && this.dates[time] === change.to) this.dates[time] = change.from;
+    }
     if (inherited.embedding && this.embedding === origin) this.embedding = inherited.embedding.was;
   }
 
   /** Inherits again after giving back, but nothing that the survivor had lost meanwhile: that was its owner's edit. */
   regain(offered: OfferedFields, origin: ChangeRef): InheritedFields | null {
-    const { t_valid, embedding } = this.before;
-    const startWasHeld = offered.t_valid !== null && t_valid !== null && !isBefore(offered.t_valid, t_valid);
+    const { created_at, embedding } = this.before;
+    const start = startOf(this.before.t_valid);
+    const startWasHeld = offered.t_valid !== null && start !== null && !isBefore(offered.t_valid, start);
+    const createdAtWasHeld = offered.created_at && created_at !== null && !isBefore(created_at, offered.created_at);
     return this.inherit(
       {
         t_valid: startWasHeld ? offered.t_valid : null,
         t_invalid: offered.t_invalid,
+        created_at: createdAtWasHeld ? offered.created_at : undefined,
         provenance: offered.provenance.filter((item) => this.removed.has(item)),
         embedding: offered.embedding && !lacksVector(embedding),
       },
@@ -124,7 +146,8 @@ class Survivor {
   /** The fields that differ from `before`; null if none does. */
   changes(): Partial<InheritableFields> | null {
     const changes: Partial<InheritableFields> = {};
-    if (this.t_valid !== this.before.t_valid) changes.t_valid = this.t_valid;
+    if (this.dates.t_valid !== this.before.t_valid) changes.t_valid = this.dates.t_valid;
+    if (this.dates.created_at !== this.before.created_at) changes.created_at = this.dates.created_at;
     if (this.added.size > 0 || this.removed.size > 0) changes.provenance = this.current.provenance;
     if (this.embedding !== this.before.embedding) changes.embedding = this.embedding;
     return Object.keys(changes).length > 0 ? changes : null;
@@ -135,14 +158,20 @@ class Survivor {
 export class Survivors {
   private readonly survivors = new Map<string, Survivor>();
 
-  of(edge: InheritableFields & { id: string }): Survivor {
+  of(edge: SurvivingEdge): Survivor {
     const survivor = this.survivors.get(edge.id) ?? new Survivor(edge);
     this.survivors.set(edge.id, survivor);
     return survivor;
   }
 
-  currentOf(edge: InheritableFields & { id: string }): InheritableFields {
+  currentOf(edge: SurvivingEdge): InheritableFields {
     return this.survivors.get(edge.id)?.current ?? edge;
+  }
+
+  /** The edge with the dates that it has inherited so far. */
+  redated<Surviving extends SurvivingEdge>(edge: Surviving): Surviving {
+    const survivor = this.survivors.get(edge.id);
+    return survivor ? { ...edge, ...survivor.dates } : edge;
   }
 
   updates(): SurvivorUpdate[] {
@@ -152,5 +181,3 @@ export class Survivors {
     });
   }
 }
-
-export type SurvivorUpdate = Partial<InheritableFields> & { id: string };

@@ -1,7 +1,10 @@
-import type { KeptReason, Statement } from "@compactor/contract";
+import type { Instant, KeptReason, Statement } from "@compactor/contract";
+import { barredByDates, inheritedStart, isAsJudged } from "./dates.ts";
 import type { Decisions } from "./decisions.ts";
-import type { Edge } from "./edge.ts";
+import type { Edge, Pair } from "./edge.ts";
 import { barred, type Policy } from "./policy.ts";
+import type { Timeline } from "./timeline.ts";
+import { type Timing, timingOf } from "./timing.ts";
 
 const opaqueNode = /^(?:[+-]?\d+|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})$/i;
 const number = /(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(\d+))?/g;
@@ -23,19 +26,40 @@ export function differInNumbers(one: string[], other: string[]): boolean {
 }
 
 /** Returns a test of why a similar pair stays apart without a question to Claude; null means ask. */
-export function setAsideTest(policy: Policy, decisions: Decisions): (keep: Edge, drop: Edge) => KeptReason | null {
-  const known = new Map<Edge, string[]>();
-  const numbersOf = (edge: Edge): string[] => {
-    const numbers = known.get(edge) ?? numbersIn(edge.fact);
-    known.set(edge, numbers);
-    return numbers;
+export function setAsideTest(
+  policy: Policy,
+  decisions: Decisions,
+  timeline: Timeline,
+): (keep: Edge, drop: Edge) => KeptReason | null {
+  const known = new Map<Edge, { numbers: string[]; timing: Timing }>();
+  const read = (edge: Edge): { numbers: string[]; timing: Timing } => {
+    const reading = known.get(edge) ?? { numbers: numbersIn(edge.fact), timing: timingOf(edge) };
+    known.set(edge, reading);
+    return reading;
   };
   return (keep, drop) => {
     if (decisions.keepApart(keep, drop)) return "decided_distinct";
-    const bar = barred(keep, drop, policy);
+    const around = { timing: read(drop).timing, isInterrupted: timeline.liesBetween(keep, drop), isJudged: true };
+    const bar = barred(keep, drop, around, policy);
     if (bar) return bar;
     if (hasOwnOpaqueNode(keep, drop) || hasOwnOpaqueNode(drop, keep)) return "different_nodes";
-    return differInNumbers(numbersOf(keep), numbersOf(drop)) ? "different_numbers" : null;
+    return differInNumbers(read(keep).numbers, read(drop).numbers) ? "different_numbers" : null;
+  };
+}
+
+/**
+ * Returns a test for the confirmed merges, to be asked in plan order. Claude may call two events each a duplicate of
+ * one undated edge. That edge inherits the date of the first, and is compared by it from then on, so the second stays.
+ */
+export function verdictTest(policy: Policy, timeline: Timeline): (merge: Pair) => boolean {
+  const starts = new Map<Edge, Instant | null>();
+  return ({ keep, drop }) => {
+    const planned = { ...keep, t_valid: starts.get(keep) ?? keep.t_valid };
+    const isInterrupted = timeline.liesBetween(keep, drop);
+    const isJudged = isAsJudged(planned, drop, { keep: keep.t_valid, drop: drop.t_valid });
+    if (barredByDates(planned, drop, { timing: timingOf(drop), isInterrupted, isJudged }, policy)) return false;
+    if (!isInterrupted) starts.set(keep, inheritedStart(planned, drop));
+    return true;
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Instant } from "@compactor/contract";
+import type { Dates } from "./edge.ts";
 
 /** Negative when `a` is earlier. Compares the text, since a `Date` would lose the microseconds. */
 export function compareInstants(a: Instant, b: Instant): number {
@@ -33,4 +34,10 @@ export function daysBefore(instant: Instant, days: number): Instant {
 /** Epoch 0, the year 1 in any zone and minus infinity are how programs write an "unset" `t_valid`. */
 export function startOf(t_valid: Instant | null): Instant | null {
   return t_valid === null || /^(1970-01-01T00:00:00Z$|0001-(12-31.*BC|.*Z)$|-infinity)/.test(t_valid) ? null : t_valid;
+}
+
+/** When an edge began: at its start, else when it was recorded. Null if that is not known. */
+export function beginningOf({ t_valid, created_at }: Pick<Dates, "t_valid" | "created_at">): Instant | null {
+  const began = startOf(t_valid) ?? created_at;
+  return began?.endsWith("infinity") ? null : began;
 }

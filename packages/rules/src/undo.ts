@@ -1,5 +1,5 @@
 import type { Instant, SkipReason } from "@compactor/contract";
-import type { LockedEdge, Locks, PlannedChange, Skip } from "./apply.ts";
+import { type LockedEdge, type Locks, type PlannedChange, passingOf, type Skip } from "./apply.ts";
 import { type InheritedFields, type OfferedFields, offeredBy, Survivors, type SurvivorUpdate } from "./inheritance.ts";
 import type { Policy } from "./policy.ts";
 import { endsBefore } from "./time.ts";
@@ -140,9 +140,8 @@ export function disinherit(
   for (const { merge, survivor } of steps) {
     if (isUndone(merge)) continue;
     const dropped = survivorIds.has(merge.edge_id) ? edges.get(merge.edge_id) : undefined;
-    const offered = dropped
-      ? offeredBy(survivors.currentOf(dropped), merge.t_invalid, merge.stage === "exact")
-      : merge.offered;
+    const passes = passingOf(merge, merge.offered?.created_at !== undefined);
+    const offered = dropped ? offeredBy(survivors.currentOf(dropped), merge.t_invalid, passes) : merge.offered;
     const inherited = offered && survivor.regain(offered, merge);
     if (dropped || inherited || merge.inherited) restated.push({ ...merge, offered, inherited });
   }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Decisions, MergeOrder, numbersIn, setAsideTest } from "../src/index.ts";
+import { Decisions, MergeOrder, numbersIn, setAsideTest, Timeline } from "../src/index.ts";
 
 const outcome = fc.constantFrom("duplicate", "distinct", "reverse", "reverse", "conflict", "unsure", "unverified");
 const graph = fc.integer({ min: 2, max: 14 }).chain((edges) => {
@@ -92,7 +92,10 @@ test.for([
   [{ t_invalid: "2027-01-01T00:00:00Z" }, {}, "would_shorten"],
   [{ t_invalid: "2027-01-01T00:00:00Z" }, { t_invalid: "2027-01-01T00:00:00.000001Z" }, "would_shorten"],
   [{ t_valid: "2027-01-01T00:00:00Z" }, {}, "would_shorten"],
-  [{ t_valid: "2027-01-01T00:00:00Z" }, { t_valid: "2028-01-01T00:00:00Z" }, null],
+  [{ t_valid: "2027-01-01T00:00:00Z" }, { t_valid: "2028-01-01T00:00:00Z" }, "would_shorten"],
+  [{ t_valid: "2027-01-01T00:00:00Z" }, { t_valid: "2027-01-01T00:00:00Z" }, null],
 ])("of %j and %j says: %s", ([keep, drop, reason]) => {
-  expect(setAsideTest(policy, new Decisions([]))({ ...edge, ...keep }, { ...edge, ...drop })).toBe(reason);
+  expect(setAsideTest(policy, new Decisions([]), new Timeline())({ ...edge, ...keep }, { ...edge, ...drop })).toBe(
+    reason,
+  );
 });

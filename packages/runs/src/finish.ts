@@ -2,6 +2,7 @@ import type { ChangeStage, ChangeState, CompactionResult, Notice, StageCounts } 
 import {
   type AuditRow,
   DatabaseError,
+  discardKeptEvents,
   discardScanPieces,
   type Ending,
   endIfUnfinished,
@@ -113,6 +114,7 @@ function finishIfSettled(
         skipped > 0 ? [skipWarning(skipped)] : [],
       );
       await discardScanPieces(tx, run.number);
+      await discardKeptEvents(tx, run.number);
     }
     return requireRun(tx, id);
   });

@@ -95,13 +95,12 @@ async function missingIndexes(graph: Graph): Promise<string[]> {
 }
 
 function checkHistory(sizes: Size[]): Finding {
-  const erased = sizes.reduce((total, { stale }) => total + stale, 0);
-  const ended = `facts that ended over ${STALE_DAYS} days ago`;
-  if (erased === 0) return passed("history", `there are no ${ended}, which a run would erase without keep_history`);
-  return warning("history", {
-    what: `${ended}, which Graphiti keeps as history and a default run would erase: ${erased} (${largest(sizes, "stale")})`,
-    fix: "to keep them, run with keep_history",
-  });
+  const ended = sizes.reduce((total, { stale }) => total + stale, 0);
+  const where = ended === 0 ? "" : ` (${largest(sizes, "stale")})`;
+  return passed(
+    "history",
+    `facts that ended over ${STALE_DAYS} days ago, which a run keeps by default: ${ended}${where}`,
+  );
 }
 
 function largest(sizes: Size[], count: "live" | "stale"): string {

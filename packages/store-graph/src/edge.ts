@@ -47,7 +47,7 @@ export function traitsOf(properties: Properties, match: string): Traits {
   return {
     match,
     fields: fieldsOf(otherFieldsOf(properties).map(([name, value]) => [textOf(name), toJson(value)])),
-    lacks: textOf(properties.fact).trim() ? "nothing" : textOf(properties.name).trim() ? "fact" : "both",
+    hasSentence: textOf(properties.fact).trim() !== "",
     areFacts: true,
   };
 }

@@ -1,11 +1,12 @@
 import { noteOnRun, planMerges, type Run, readPinned, type Tx } from "@compactor/ledger";
-import { type Edge, foldedGroups, isStale, type Pair } from "@compactor/rules";
-import type { Census, PlaceCopy } from "@compactor/store";
+import { beginningOf, type Edge, foldedGroups, isStale, Timeline } from "@compactor/rules";
+import { type Census, mergesAmong, type PlaceCopy } from "@compactor/store";
 import { countAll } from "./browse.ts";
-import { edgeOf, endsOf, newestFirst, timeOf } from "./edge.ts";
+import { edgeOf, endsOf, newestFirst, textOf, timeOf } from "./edge.ts";
 import { type Group, readOwn } from "./group.ts";
 import { planStale, readPlan } from "./ledger.ts";
 import { AT_ONCE, type EdgeRow, edgeColumns, isId, type Relationship, relationshipOf } from "./read.ts";
+import type { Value } from "./values.ts";
 
 export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
   const groups = new Map<string, Item[]>();
@@ -44,7 +45,8 @@ export async function* readParallels(
     count += uuids.length;
     if (count < size) continue;
     yield await readOwn(group, chunk.flat());
-    [chunk, count] = [[], 0];
+    chunk = [];
+    count = 0;
   }
   if (count > 0) yield await readOwn(group, chunk.flat());
 }
@@ -76,18 +78,33 @@ export async function readCopiesOf(group: Group, ids: string[]): Promise<Edge[]>
     .sort(newestFirst);
 }
 
-export async function planCopies(tx: Tx, group: Group, run: Run, place: PlaceCopy): Promise<number> {
+/** Graphiti's group is one owner's, and no index finds an entity's edges by their label. So this reads all of them. */
+export async function readTimeline({ graph, groups }: Group): Promise<Timeline> {
+  const timeline = new Timeline();
+  const columns = "a.name, e.name, b.name, e.valid_at, e.created_at";
+  for await (const page of graph.scanEdges<Value[]>({ groups, columns })) {
+    for (const [source, relation, target, validAt, createdAt] of page) {
+      const began = beginningOf({ t_valid: timeOf(validAt), created_at: timeOf(createdAt) });
+      timeline.add({ source: textOf(source), relation: textOf(relation), target: textOf(target), began, owner: "" });
+    }
+  }
+  return timeline;
+}
+
+export async function planCopies(
+  tx: Tx,
+  group: Group,
+  run: Run,
+  place: PlaceCopy,
+  timelineOnce: () => Promise<Timeline>,
+): Promise<number> {
   const isMergeable = await mergeableTest(tx, run);
   let planned = 0;
   let repeatedUuids = 0;
   for await (const { edges, repeated } of readParallels(group)) {
-    const merges = groupBy(edges.map(edgeOf).filter(isMergeable), ({ hash }) => hash).flatMap((equals): Pair[] => {
-      const [newest, ...copies] = equals.sort(newestFirst) as [Edge, ...Edge[]];
-      return copies.flatMap((drop) => {
-        const keep = place(newest, drop) as Edge | undefined;
-        return keep ? [{ keep, drop }] : [];
-      });
-    });
+    const byWords = groupBy(edges.map(edgeOf).filter(isMergeable), ({ hash }) => hash);
+    const copies = byWords.filter((all) => all.length > 1).map((all) => all.sort(newestFirst));
+    const merges = copies.length === 0 ? [] : mergesAmong(copies, place, await timelineOnce());
     await planMerges(tx, run.number, "exact", merges);
     planned += merges.length;
     repeatedUuids += repeated.size;

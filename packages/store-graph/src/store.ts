@@ -15,9 +15,17 @@ import { keepingAlive } from "./ledger.ts";
 import { readMarks } from "./marks.ts";
 import { entitiesOf } from "./nodes/index.ts";
 import { linkOf, readEdgesAt } from "./nodes/read.ts";
-import { mergeableTest, planCopies, planErasures, readCopiesOf, readEdges, readLookalikes } from "./plan.ts";
+import {
+  mergeableTest,
+  planCopies,
+  planErasures,
+  readCopiesOf,
+  readEdges,
+  readLookalikes,
+  readTimeline,
+} from "./plan.ts";
 import { type GraphAddress, parseGraphUrl } from "./url.ts";
-import { readSameNodeGroups, readTextsToEmbed, sampleDimensions, streamVectors } from "./vectors.ts";
+import { countTraits, readSameNodeGroups, readTextsToEmbed, sampleDimensions, streamVectors } from "./vectors.ts";
 
 function once<Result>(make: () => Promise<Result>): () => Promise<Result> {
   let made: Promise<Result> | undefined;
@@ -68,6 +76,7 @@ function storeOn(database: Database, driver: Driver, address: GraphAddress, fing
   return {
     name: `the graph in ${address.product}`,
     fingerprint,
+    keepsHistory: true,
     // When the episode happened that stated the fact, which differs from copy to copy.
     fieldChoice: { ignore_fields: ["reference_time"] },
     listProjects: (among, paging) => listProjects(driver, among, paging),
@@ -102,19 +111,23 @@ function edgesOf(context: () => Promise<RunContext>, run: Run): RunEdges {
     keepingAlive(tx, async () => work((await context()).group));
   const mergeable = async (tx: Tx, edges: Edge[]): Promise<Edge[]> =>
     edges.length === 0 ? [] : edges.filter(await mergeableTest(tx, run));
+  const timeline = once(async () => readTimeline((await context()).group));
   const applying = once(async () => ({
     recheck: recheckerOf(run),
     mentions: await readEpisodesByEdge(await context()),
   }));
   return {
     sameNodesOnly: true,
+    canRedate: true,
     // A batch locks nothing while it reads.
     heldShare: 1 / 3,
     hasLiveEdges: async () => hasAny((await context()).group),
     readEdges: (tx, ids) => within(tx, (group) => readEdges(group, ids)),
     readMergeable: (tx, ids) => within(tx, async (group) => mergeable(tx, await readEdges(group, ids))),
     readCopiesOf: (tx, ids) => within(tx, async (group) => mergeable(tx, await readCopiesOf(group, ids))),
-    planCopies: (tx, place) => within(tx, (group) => planCopies(tx, group, run, place)),
+    planCopies: (tx, place) => within(tx, (group) => planCopies(tx, group, run, place, timeline)),
+    readTimeline: (tx) => within(tx, timeline),
+    countTraits: async (onTraits) => countTraits(await context(), onTraits),
     readLookalikes: (tx) => within(tx, (group) => readLookalikes(tx, group, run)),
     planErasures: (tx) => within(tx, (group) => planErasures(tx, group, run)),
     readSameNodeGroups: async () => readSameNodeGroups(await context()),

@@ -1,7 +1,7 @@
 // What tier 2 reads. It never compares an edge that is alone between its two entities.
 import { createHash } from "node:crypto";
-import type { Ledger, Run } from "@compactor/ledger";
-import type { Edge } from "@compactor/rules";
+import { type Ledger, type Run, readEventSeries, type Tx } from "@compactor/ledger";
+import type { Edge, Traits } from "@compactor/rules";
 import type { BlockShare, EdgeVector, VectorSource } from "@compactor/store";
 import { edgeOf, numbersOf } from "./edge.ts";
 import type { Group } from "./group.ts";
@@ -18,21 +18,39 @@ export interface Reading {
 
 interface MergeableEdge {
   edge: Edge;
-  /** Equal for the edges of one owner between the same two entities. */
-  owner: string;
+  /** Equal for edges that join the same two entities, and agree in their fields. */
+  group: string;
   /** The edge whose vector it has, or is planned to inherit. */
   vectorHolder?: Relationship;
 }
 
 const VECTORS_AT_ONCE = 2000;
 
+/** Returns a test of whether tier 2 scans an edge. */
+async function scannedTest(tx: Tx, run: Run): Promise<(edge: Edge) => boolean> {
+  const isMergeable = await mergeableTest(tx, run);
+  const series = await readEventSeries(tx, run.number);
+  const olderEvents = new Set(series.flatMap(({ newest, ids }) => ids.filter((id) => id !== newest)));
+  return (edge) => isMergeable(edge) && !olderEvents.has(edge.id);
+}
+
+export async function countTraits(
+  { group, run, ledger }: Reading,
+  onTraits: (traits: Traits, edges: number) => void,
+): Promise<void> {
+  const isScanned = await ledger.readLong((tx) => scannedTest(tx, run));
+  for await (const { edges } of readParallels(group)) {
+    for (const { traits } of edges.map(edgeOf).filter(isScanned)) onTraits(traits, 1);
+  }
+}
+
 /** Yields chunks of groups. A group is two or more mergeable edges that tier 2 may compare. */
 async function* readComparable(
   { group, run, ledger }: Reading,
   isWanted?: (ends: string) => boolean,
 ): AsyncIterable<MergeableEdge[][]> {
-  const [isMergeable, plan] = await ledger.readLong((tx) =>
-    Promise.all([mergeableTest(tx, run), readPlan(tx, run.number)]),
+  const [isScanned, plan] = await ledger.readLong((tx) =>
+    Promise.all([scannedTest(tx, run), readPlan(tx, run.number)]),
   );
   const copies = plan.filter(({ stage }) => stage === "exact");
   const copiesBySurvivor = new Map(
@@ -42,13 +60,13 @@ async function* readComparable(
     const withVector = new Map(edges.flatMap((e) => (e.properties.fact_embedding === "own" ? [[e.uuid, e]] : [])));
     const mergeable = edges
       .map(edgeOf)
-      .filter(isMergeable)
+      .filter(isScanned)
       .map((edge) => ({
         edge,
-        owner: run.policy.fields.ownerOf(edge.traits),
+        group: run.policy.fields.groupOf(edge.traits),
         vectorHolder: [edge.id, ...(copiesBySurvivor.get(edge.id) ?? [])].map((id) => withVector.get(id)).find(Boolean),
       }));
-    yield groupBy(mergeable, ({ owner }) => owner).filter((parallel) => parallel.length > 1);
+    yield groupBy(mergeable, ({ group }) => group).filter((parallel) => parallel.length > 1);
   }
 }
 
@@ -102,13 +120,13 @@ export async function streamVectors(
     const cached = model
       ? await reading.ledger.read((tx) => readCachedVectors(tx, model, textsOf(mergeable)))
       : undefined;
-    for (const { edge, owner, vectorHolder } of mergeable) {
+    for (const { edge, group, vectorHolder } of mergeable) {
       const numbers = vectorHolder ? numbersOf(vectorHolder.vector) : cached?.get(textToEmbed(edge));
       const vector = numbers ? Float32Array.from(numbers) : null;
       onVector({
         id: edge.id,
         block: left,
-        group: `${vectorHolder ? "stored" : "cached"} ${vector?.length} ${owner}`,
+        group: `${vectorHolder ? "stored" : "cached"} ${vector?.length} ${group}`,
         vector,
       });
     }

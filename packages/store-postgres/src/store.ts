@@ -3,12 +3,13 @@ import { type Database, type Ledger, type Run, searchTransaction } from "@compac
 import { type EdgeStore, type RunEdges, recheckerOf, type StoreSource } from "@compactor/store";
 import { applyBatch, undoBatch } from "./batches.ts";
 import { readCopiesOf, readEdges, readMergeable, readSameNodeGroups } from "./edges/mergeable.ts";
-import { listVersions, readTextsToEmbed, sampleDimensions, streamVectors } from "./edges/vectors.ts";
+import { countTraits, listVersions, readTextsToEmbed, sampleDimensions, streamVectors } from "./edges/vectors.ts";
 import { importEdges } from "./import/store.ts";
 import { nodesIn } from "./nodes/index.ts";
 import { planCopies } from "./plan/copies.ts";
 import { planErasures } from "./plan/erasures.ts";
 import { readLookalikes } from "./plan/lookalikes.ts";
+import { readTimeline } from "./plan/timeline.ts";
 import { findEdge, listEdges, searchEdges } from "./read/edges.ts";
 import { readMarks } from "./read/marks.ts";
 import { countEdges, countEdgesIfFew, hasLiveEdges, listProjectNames } from "./read/projects.ts";
@@ -67,6 +68,9 @@ function edgesOf(table: EdgeTable, run: Run, { write, readLong }: Ledger): RunEd
     readEdges: (tx, ids) => readEdges(tx, scope.table, run.project, ids),
     readMergeable: (tx, ids) => readMergeable(tx, scope, ids),
     readCopiesOf: (tx, ids) => readCopiesOf(tx, scope, ids),
+    canRedate: table.canRedate,
+    readTimeline: (tx, edges) => readTimeline(tx, scope, edges),
+    countTraits: (onTraits) => readLong((tx) => countTraits(tx, scope, onTraits)),
     planCopies: (tx, place) => planCopies(tx, scope, place),
     readLookalikes: (tx) => readLookalikes(tx, scope),
     planErasures: (tx) => planErasures(tx, scope),

@@ -3,6 +3,7 @@ import { allCases } from "../../../test/rules/cases.ts";
 import { startService } from "../../../test/support/service.ts";
 import { createMigratedDatabase } from "../../../test/support/stack.ts";
 import { describeStore } from "../../store/test/conformance.ts";
+import { randomCopies } from "../../store/test/random-copies.ts";
 
 /** A table whose columns have the fields' own names. */
 function usedBySql(service, table, isLive, rowOf = (edge) => edge) {
@@ -30,7 +31,9 @@ describeStore({
   open: async (options) => usedBySql(await startService(options), "compactor.edges", "deleted_at is null"),
 });
 
-const others = allCases.flatMap(({ edges }) => edges.flatMap(({ attributes = {} }) => Object.entries(attributes)));
+const others = [...allCases, ...randomCopies].flatMap(({ edges }) =>
+  edges.flatMap(({ attributes = {} }) => Object.entries(attributes)),
+);
 function typeOf(column) {
   const values = others.flatMap(([name, value]) => (name === column && value !== null ? [value] : []));
   const areAll = (type) => values.every((value) => typeof value === type);

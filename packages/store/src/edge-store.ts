@@ -6,10 +6,11 @@ import {
   InvalidInput,
   type Notice,
   type ResolvedEdge,
+  type StoreDefaults,
   type Edge as WholeEdge,
 } from "@compactor/contract";
 import type { Database, Ledger, Paging, Range, Run, Search, Slice, Tx } from "@compactor/ledger";
-import type { BatchToApply, Copy, Edge } from "@compactor/rules";
+import type { BatchToApply, Copy, Edge, Merge, Pair, Timeline, Traits } from "@compactor/rules";
 import type { IncomingRow, Stored } from "./importing.ts";
 import type { Mark, MarksWanted } from "./marks.ts";
 import type { NodeStore } from "./nodes.ts";
@@ -34,7 +35,7 @@ export interface EdgeFilter {
 }
 
 /** Wherever the edges live. Its faults are `DatabaseError`s, whose code tells an outage from a refused row. */
-export interface EdgeStore {
+export interface EdgeStore extends StoreDefaults {
   name: string;
   /** A run belongs to the store that it was made for. */
   fingerprint: string;
@@ -66,14 +67,17 @@ export interface EdgeStore {
 }
 
 /**
- * One project's edges, as a run works on them. Its *mergeable* edges are those that may yet merge: live, not stale, and not
- * planned away as a copy or planned to end. `tx` holds the plan so far, and must not idle for ten seconds.
+ * One project's edges, as a run works on them. An edge is *mergeable* if it is live, not stale, and not planned away as
+ * a copy or planned to end. Tier 2 *scans* those, but of the copies that were kept as events only the newest. `tx` holds
+ * the plan so far, and must not idle for ten seconds.
  */
 export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   /** The stages whose changes undo could not take back here, if any. */
   irreversible?: { stages: ChangeStage[]; because: string };
   /** Whatever the scope, only edges between the same two nodes can merge here. */
   sameNodesOnly?: boolean;
+  /** Whether a survivor can take a later `created_at`. */
+  canRedate: boolean;
   /** About what share of a batch's time other writers must wait, if not all of it. */
   heldShare?: number;
   hasLiveEdges(): Promise<boolean>;
@@ -83,6 +87,8 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   readMergeable(tx: Tx, ids: string[]): Promise<Edge[]>;
   /** The mergeable edges with the same words as one of these edges. */
   readCopiesOf(tx: Tx, ids: string[]): Promise<Edge[]>;
+  /** Holds at least the edges that could lie between two of these. */
+  readTimeline(tx: Tx, edges: Edge[]): Promise<Timeline>;
   /** Plans the merges among mergeable edges of equal words, and returns how many. */
   planCopies(tx: Tx, place: PlaceCopy): Promise<number>;
   /**
@@ -92,7 +98,9 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   readLookalikes(tx: Tx): Promise<string[][]>;
   /** Plans the stages `stale` and `purge`, sparing the edges that supersede others. */
   planErasures(tx: Tx): Promise<Census>;
-  /** The ids of the mergeable edges that share their two nodes and their owner, group by group. */
+  /** The traits of the scanned edges, each with the number of edges that have them. */
+  countTraits(onTraits: (traits: Traits, edges: number) => void): Promise<void>;
+  /** The ids of the scanned edges that share their two nodes and agree in their fields, group by group. */
   readSameNodeGroups(withEmptyNodes: boolean): Promise<string[][]>;
   /** The texts that have neither a stored vector nor a cached one. The cached ones count as used. */
   readTextsToEmbed(model: string): Promise<string[]>;
@@ -101,7 +109,7 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   /** A mergeable edge without a vector has the one that it is planned to inherit. */
   streamVectors(source: VectorSource, share: BlockShare, onVector: (edge: EdgeVector) => void): Promise<void>;
   /**
-   * Every mergeable edge, with a text that changes whenever its vector or group does, by whatever means; or an empty one.
+   * Every scanned edge, with a text that changes whenever its vector or group does, by whatever means; or an empty one.
    * A store that cannot tell without reading the vectors leaves this out.
    */
   listVersions?(source: VectorSource, onEdge: (id: string, version: string) => void): Promise<void>;
@@ -113,9 +121,20 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
 
 /**
  * Says into which edge a copy merges, if any. Ask group by group, and in each from newest to oldest. There is no need to
- * ask where the two have equal other fields, no decision names their words, and their dates allow the merge.
+ * ask where the two have equal other fields, no decision names their words, and nothing in their dates or words calls
+ * for a rule of time.
  */
-export type PlaceCopy = (newest: Copy, copy: Copy) => Copy | undefined;
+export type PlaceCopy = (newest: Copy, copy: Copy, timeline: Timeline) => Merge | undefined;
+
+/** For groups of copies that are in memory, each newest first. */
+export function mergesAmong(groups: Edge[][], place: PlaceCopy, timeline: Timeline): Pair[] {
+  return groups.flatMap(([newest, ...copies]) =>
+    copies.flatMap((drop) => {
+      const merge = place(newest as Edge, drop, timeline);
+      return merge ? [{ keep: merge.into as Edge, drop, interrupted: merge.interrupted }] : [];
+    }),
+  );
+}
 
 export interface Census {
   edges: number;

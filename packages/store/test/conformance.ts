@@ -3,6 +3,7 @@ import { allCases, judgeOf } from "../../../test/rules/cases.ts";
 import { daysFromNow, withDefaults } from "../../../test/support/edges.ts";
 import { newProject, type startService } from "../../../test/support/service.ts";
 import { planTonight, storyteller } from "./nights.ts";
+import { claimsOf, randomCopies } from "./random-copies.ts";
 
 type Service = Awaited<ReturnType<typeof startService>>;
 type Fields = Record<string, unknown>;
@@ -75,17 +76,19 @@ export function describeStore({
     const { merged, gone, fields = {}, pairs_asked, ...counts } = example.expect;
     const [{ project, id, before }, neighbour] = [await given(example, skip), await given(example, skip)];
     const { service } = store;
+    // On a graph, history is kept unless a run says otherwise.
+    const input = { keep_history: false, ...example.input };
     if (example.input?.tier === 2) {
       await service.sql`truncate compactor.verdicts`;
       const judge = (...pair) => judgeOf(example)(...pair.map(({ fact }) => ({ fact: sentenceIn(fact) })));
       Object.assign(service.claude, { judge, requests: [] });
     }
-    const plan = await service.compact({ project, ...example.input, dry_run: true });
+    const plan = await service.compact({ project, ...input, dry_run: true });
     expect(plan).toMatchObject(succeeded(counts));
     expect(await store.dump(project)).toEqual(before);
 
     const isDirect = allCases.indexOf(example) % 2 === 0;
-    const run = await (isDirect ? service.compact({ project, ...example.input }) : service.apply(plan));
+    const run = await (isDirect ? service.compact({ project, ...input }) : service.apply(plan));
     expect(run).toMatchObject(succeeded(counts));
     const stay = example.edges.filter((edge) => !(edge.id in merged || gone.includes(edge.id) || edge.deleted_at));
     expect(Object.keys(await store.liveFacts(project)).sort()).toEqual(stay.map((edge) => id(edge.id)).sort());
@@ -118,6 +121,27 @@ export function describeStore({
     const asksClaude = ({ input }) => input?.tier === 2;
     test.concurrent.for(allCases.filter((example) => !asksClaude(example)))("$name", passesCase);
     test.for(allCases.filter(asksClaude))("$name", passesCase);
+
+    test.concurrent.for(randomCopies)(
+      "loses no words, field or event of random copies $seed",
+      async (example, { expect, skip }) => {
+        const { project, id, before } = await given(example, skip);
+        const run = await store.service.compact({ project });
+        const live = await store.liveFacts(project);
+        const left = await Promise.all(
+          example.edges
+            .filter((edge) => id(edge.id) in live)
+            .map(async (edge) => ({
+              ...edge,
+              t_valid: (await store.service.store.findEdge(project, id(edge.id))).t_valid,
+            })),
+        );
+        expect(left.length).toBeLessThan(example.edges.length - 10);
+        expect(new Set(left.flatMap(claimsOf))).toEqual(new Set(example.edges.flatMap(claimsOf)));
+        await store.service.undo(run);
+        expect(await store.dump(project)).toEqual(before);
+      },
+    );
 
     test.concurrent("checks a merge again before it is applied", async ({ expect, skip }) => {
       const facts = ["reworded", "erased", "outgrown", "orphaned", "plain"];

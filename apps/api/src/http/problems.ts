@@ -22,6 +22,7 @@ export const statusOf = {
   undo_window_closed: 409,
   table_mismatch: 409,
   cannot_end: 409,
+  supersedes_ring: 409,
   price_unknown: 409,
   cannot_merge_nodes: 409,
   import_refused: 409,

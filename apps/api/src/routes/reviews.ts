@@ -1,12 +1,19 @@
 import { Decision, DecisionInput, InvalidInput, PageOf, Review, Subject } from "@compactor/contract";
-import { holdAgainstForgetting, NODE, recordDecisions, recordFoldings } from "@compactor/ledger";
-import { type Edge, foldingOf } from "@compactor/rules";
+import {
+  holdAgainstForgetting,
+  NODE,
+  readDecisions,
+  recordDecisions,
+  recordFoldings,
+  type Tx,
+} from "@compactor/ledger";
+import { Decisions, type Edge, foldingOf, type Version } from "@compactor/rules";
 import type { EdgeStore } from "@compactor/store";
 import Type from "typebox";
 import { projectInPath } from "../access/subjects.ts";
 import { consequencesOf } from "../consequences.ts";
 import { pageOf, paging } from "../http/lists.ts";
-import { notFound } from "../http/problems.ts";
+import { notFound, Refusal } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
 import { NodesNow } from "../nodes.ts";
 import { listOpenReviews } from "../open-reviews.ts";
@@ -49,13 +56,21 @@ export function reviewRoutes(api: Api, services: Services): void {
         }),
         body: DecisionInput,
         response: { 200: answer("The decision, which replaces any earlier one on the pair.", Decision) },
-        problems: ["not_found", "compaction_in_progress", "cannot_end", "cannot_merge_nodes", "end_before_start"],
+        problems: [
+          "not_found",
+          "compaction_in_progress",
+          "cannot_end",
+          "cannot_merge_nodes",
+          "end_before_start",
+          "supersedes_ring",
+        ],
       },
     },
     async ({ params: { project }, query, body, caller }) => {
       const { keep_id, drop_id, verdict } = body;
       if (keep_id === drop_id) throw new InvalidInput("drop_id", "must differ from keep_id");
       const { keep, drop, foldings, ...consequences } = await weigh(await services.store(), project, body);
+      if (verdict === "supersedes") await services.transaction((tx) => refuseRing(tx, project, keep, drop));
       const [receipt = { id: null, decided_by: caller.name, decided_at: new Date().toISOString() }] = query.dry_run
         ? []
         : await services.transaction(async (tx) => {
@@ -65,6 +80,14 @@ export function reviewRoutes(api: Api, services: Services): void {
           });
       return { ...receipt, ...body, ...consequences };
     },
+  );
+}
+
+async function refuseRing(tx: Tx, project: string, keep: Version, drop: Version): Promise<void> {
+  if (!new Decisions(await readDecisions(tx, project)).closesRing(keep, drop)) return;
+  throw new Refusal(
+    "supersedes_ring",
+    "By earlier decisions, drop_id replaced a fact that in turn replaced keep_id, so all of them would end. Withdraw one of those decisions first.",
   );
 }
 

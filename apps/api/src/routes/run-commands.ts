@@ -72,8 +72,9 @@ export function runCommandRoutes(api: Api, services: Services): void {
       },
     },
     async (request, reply) => {
-      const input = parseCompactionInput(request.body);
-      requireFit(await services.currentStore(), input);
+      const store = await services.currentStore();
+      const input = parseCompactionInput(request.body, store);
+      requireFit(store, input);
       if (input.tier === 2) requirePrice(services.claude, { max_cost_usd: input.max_cost_usd });
       return accept(request, reply, (requester) => startCompaction(services, input, requester));
     },

@@ -2,6 +2,7 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Change, CompactorClient, Notice } from "@compactor/client";
+import { parseCompactionInput } from "@compactor/contract";
 import { isRewritable, rewriteEdges } from "@compactor/formats";
 import { Failure, readClaudeSettings, requirePrice } from "@compactor/runtime";
 import type { FileFlags, OutputFlags } from "../commands/flags.ts";
@@ -40,7 +41,7 @@ interface Compacted {
 
 export async function run(path: string, flags: RunFlags, context: Context): Promise<void> {
   const { out } = flags;
-  const { tier, max_llm_calls, max_cost_usd } = compactionInput("any", flags);
+  const { tier, max_llm_calls, max_cost_usd } = parseCompactionInput(compactionInput("any", flags));
   if (tier === 2) requirePrice(readClaudeSettings(context.env), { max_cost_usd });
   if (tier === 2 && max_llm_calls > 0 && max_cost_usd !== 0 && !readClaudeSettings(context.env).apiKey) {
     throw new Failure("invalid_setting", "Tier 2 needs ANTHROPIC_API_KEY. Without it, --max-llm-calls 0 estimates.");
@@ -89,7 +90,7 @@ async function compactEach(
 ): Promise<Compacted[]> {
   const results: Compacted[] = [];
   // The file's groups share one budget.
-  let { max_llm_calls, max_cost_usd } = compactionInput("any", flags);
+  let { max_llm_calls, max_cost_usd } = parseCompactionInput(compactionInput("any", flags));
   const compact = async (group: Group): Promise<Compacted> => {
     const { warnings } = await importGroup(client, group, split.warnings, { signal });
     const started = await client.start({ ...compactionInput(group.project, flags), max_llm_calls, max_cost_usd });

@@ -53,10 +53,13 @@ export function addCompactionFlags(command: Command): void {
     )
     .option(
       "--stale-after-days <days|none>",
-      "erase edges that ended longer ago (default: 30, or none with --keep-history)",
+      "erase edges that ended longer ago (default: 30, or none where history is kept)",
       orNone(wholeNumber),
     )
-    .option("--keep-history", "merge only edges that end at the same time")
+    .option("--keep-history", "erase nothing, and merge only edges that end at the same time (default on Graphiti)")
+    .option("--no-keep-history", "on Graphiti too, erase and merge facts that have ended")
+    .option("--keep-events", "keep copies whose dates show that they may be two events (default)")
+    .option("--no-keep-events", "merge such copies too")
     .option(
       "--similarity-threshold <cosine|none>",
       "ask about pairs above it (default: 0.9); none, with --scope same_nodes, needs no embeddings",
@@ -69,8 +72,16 @@ export function addCompactionFlags(command: Command): void {
     .option("--rescan", "compare all vectors, not only new and changed ones");
   addLimitFlags(command)
     .option("--purge-after-days <days>", "also erase edges that compactor soft-deleted longer ago", wholeNumber)
-    .option("--match-also <field|all>", "a further field that must agree for a merge; may be repeated", repeatable)
-    .option("--ignore-fields <field>", "a field that need not agree, such as user_id; may be repeated", repeatable);
+    .option(
+      "--match-also <field|all>",
+      "a bookkeeping field that must agree for a merge too; may be repeated",
+      repeatable,
+    )
+    .option(
+      "--ignore-fields <field|all>",
+      "a field that need not agree, such as session_id; may be repeated",
+      repeatable,
+    );
 }
 
 export interface FileFlags extends Flags {

@@ -3,7 +3,8 @@ import { shorten } from "./text.ts";
 
 const WHY_KEPT: Record<KeptPair["reason"], string> = {
   would_shorten: "merging would shorten the time for which the fact holds",
-  separate_periods: "they end at different times",
+  separate_periods: "they hold for different periods",
+  may_be_two_events: "their dates show that they may be two events",
   different_nodes: "they join different nodes, known only by their ids",
   different_numbers: "their numbers differ",
   decided_distinct: "a person decided that they differ",

@@ -10,13 +10,8 @@ function inOrder(counts: Record<string, number> = {}): string {
   return [...named, ...(rest > 0 ? [count(rest, "other field")] : [])].join(", ");
 }
 
-/** What the edges' other fields did in a run, and the flags that change it. */
+/** The fields in which merged edges differ. The run's warnings name those that kept edges apart. */
 export function describeFields({ kind, details }: Run): string[] {
-  if (kind !== "compact") return [];
-  const kept = inOrder(details.kept_by_field);
-  const differing = inOrder(details.differing_fields);
-  return [
-    kept && `Edges kept apart by a field: ${kept}. --ignore-fields NAME lets them merge.`,
-    differing && `Merges whose edges differ in a field: ${differing}. --match-also NAME keeps them apart.`,
-  ].filter(Boolean);
+  const differing = kind === "compact" && inOrder(details.differing_fields);
+  return differing ? [`Merges whose edges differ in a field: ${differing}. --match-also NAME keeps them apart.`] : [];
 }

@@ -1,14 +1,15 @@
 /** Options whose name is no ordinary word, and so always means the option. */
 const NAMES =
-  "dry_run|stale_after_days|keep_history|similarity_threshold|max_llm_calls|max_changes|purge_after_days|" +
+  "dry_run|stale_after_days|keep_history|keep_events|similarity_threshold|max_llm_calls|max_changes|purge_after_days|" +
   "max_cost_usd|date_order|epoch_unit|on_error|keep_apart|match_also|ignore_fields|fold_text";
 /** These mean the option only where the words around them say so. */
 const WORDS = "columns|delimiter|encoding|group|keep|rescan|scope|tier";
 
 const MENTIONS = [
   `\\??(?:${NAMES}|${WORDS})=`,
+  "tier: \\d",
   `(?:scope|keep):? "\\w+"`,
-  `(?:${NAMES})(?::? null|: \\d+)?(?![\\w/-]|\\.\\w)`,
+  `(?:${NAMES})(?::? null|: false|: \\d+)?(?![\\w/-]|\\.\\w)`,
   `(?<=pass )(?:${WORDS})\\b`,
   `^(?:${WORDS})(?=:| must)`,
 ];
@@ -17,6 +18,7 @@ const QUOTED_OR_MENTION = new RegExp(`"(?:[^"\\\\]|\\\\.)*"|(?<![\\w/.-])(${MENT
 function asFlag(mention: string): string {
   const [name = "", value] = mention.replace(/[?":]/g, "").split(/[= ]/);
   const flag = `--${name.replaceAll("_", "-")}`;
+  if (value === "false") return flag.replace("--", "--no-");
   return value === undefined ? flag : `${flag} ${value === "null" ? "none" : value}`;
 }
 

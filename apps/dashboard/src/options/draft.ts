@@ -59,7 +59,7 @@ export function draftOf(given: Options, mergesNodes = false): Draft {
     takesAllPairs: given.similarity_threshold === null,
     matchesAll: match_also === "all",
     match_also: listOf(match_also === "all" ? [] : match_also),
-    ignore_fields: listOf(given.ignore_fields),
+    ignore_fields: listOf(given.ignore_fields === "all" ? ["all"] : given.ignore_fields),
     stale_after_days: String(stale_after_days ?? USUAL_STALE_DAYS),
     similarity_threshold: typed("similarity_threshold"),
     max_llm_calls: String(given.max_llm_calls || ""),
@@ -89,7 +89,7 @@ export function optionsOf(draft: Draft): Options {
     purge_after_days: numberIn(draft.purge_after_days),
     max_changes: dry_run ? undefined : numberIn(draft.max_changes),
     match_also: draft.matchesAll ? "all" : listed(draft.match_also),
-    ignore_fields: listed(draft.ignore_fields),
+    ignore_fields: namesIn(draft.ignore_fields).includes("all") ? "all" : listed(draft.ignore_fields),
     fold_text: draft.fold_text || undefined,
     rescan: (tier === 2 && draft.rescan) || undefined,
     ...(tier === 2 && {

@@ -18,7 +18,8 @@ export function WorkList({ work }: { work: Work }): JSX.Element {
     `Exact copies are merged${input.fold_text ? ", even if they differ in case or spacing" : ""}.`,
     tier === 2 && !onlyEstimates && "Rewordings that Claude confirms are merged.",
     tier === 2 && !onlyEstimates && input.keep === "fullest" && "Newer edges merge into older ones that say more.",
-    input.ignore_fields && `Edges merge even if they differ in ${input.ignore_fields.join(", ")}.`,
+    input.ignore_fields &&
+      `Edges merge even if they differ in ${input.ignore_fields === "all" ? "any field" : input.ignore_fields.join(", ")}.`,
     periodsInWords(input),
     endedFactsInWords(input),
     purge_after_days && `Edges that merged over ${count(purge_after_days, "day")} ago are erased.`,

@@ -27,7 +27,8 @@ type Reasons = Partial<Record<KeptPair["reason"], string>>;
 
 const KEPT_REASONS: Reasons = {
   would_shorten: "Merging would shorten the fact",
-  separate_periods: "They end at different times",
+  separate_periods: "They hold for different periods",
+  may_be_two_events: "They may be two events",
   different_nodes: "Different nodes, known only by id",
   different_numbers: "Their numbers differ",
   decided_distinct: "A person kept them apart",

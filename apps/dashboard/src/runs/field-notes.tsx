@@ -10,42 +10,33 @@ const FIELDS_NAMED = 8;
 const mostFirst = (counts: Record<string, number>): [string, number][] =>
   Object.entries(counts).sort(([, a], [, b]) => b - a);
 
-/** What the edges' other fields did in a run, and the options that change it. */
+/** The fields in which merged edges differ. The run's warnings name those that kept edges apart. */
 export function FieldNotes({ run }: { run: Run }): JSX.Element | null {
   if (run.kind !== "compact") return null;
   const { project, ...options } = run.input;
-  const kept = mostFirst(run.details.kept_by_field);
   const differing = mostFirst(run.details.differing_fields);
   const named = differing.slice(0, FIELDS_NAMED).map(([name]) => name);
   const stricter = {
     ...options,
     match_also: options.match_also === "all" ? options.match_also : [...(options.match_also ?? []), ...named],
-    ignore_fields: options.ignore_fields?.filter((name) => !named.includes(name)),
+    ignore_fields:
+      options.ignore_fields === "all"
+        ? options.ignore_fields
+        : options.ignore_fields?.filter((name) => !named.includes(name)),
   };
+  if (differing.length === 0) return null;
   return (
-    <>
-      {kept.length > 0 && (
-        <Notice tone="neutral">
-          <p>
-            Kept apart by a field: <Fields fields={kept} noun="edge" />. The option <code>ignore_fields</code> lets them
-            merge.
-          </p>
-        </Notice>
+    <Notice tone="warning">
+      <p>
+        Some merges join edges that differ in a field: <Fields fields={differing} noun="merge" />. If that matters, the
+        option <code>match_also</code> keeps them apart.
+      </p>
+      {isDryRun(run) && (
+        <DryRunButton class="small" project={project} options={stricter}>
+          Plan with them apart…
+        </DryRunButton>
       )}
-      {differing.length > 0 && (
-        <Notice tone="warning">
-          <p>
-            Some merges join edges that differ in a field: <Fields fields={differing} noun="merge" />. If that matters,
-            the option <code>match_also</code> keeps them apart.
-          </p>
-          {isDryRun(run) && (
-            <DryRunButton class="small" project={project} options={stricter}>
-              Plan with them apart…
-            </DryRunButton>
-          )}
-        </Notice>
-      )}
-    </>
+    </Notice>
   );
 }
 

@@ -49,13 +49,13 @@ async function findStoredRun({ database }: Services, { workflowId, runId }: Exec
 
 async function storeRun(services: Services, execution: Execution, request: BeginRequest): Promise<StoredRun> {
   const { kind = "compact" } = request;
-  const input = (kind === "nodes" ? parseNodeRunInput : parseCompactionInput)(request.input);
-  const { fingerprint } = await services.store.open(services.database);
+  const store = await services.store.open(services.database);
+  const input = kind === "nodes" ? parseNodeRunInput(request.input) : parseCompactionInput(request.input, store);
   return insertRun(services, {
     id: randomUUID(),
     kind,
     input,
-    edge_table: fingerprint,
+    edge_table: store.fingerprint,
     workflow_id: execution.workflowId,
     workflow_run_id: execution.runId,
     requested_by: request.requested_by,

@@ -43,7 +43,9 @@ export async function findUnchanged(
     return known.filter((_, place) => verdicts[place]);
   }
 
-  const compacted = await asLeftBy("compact", projects, (project) => parseCompactionInput({ ...input, project }));
+  const compacted = await asLeftBy("compact", projects, (project) =>
+    parseCompactionInput({ ...input, project }, ports.wholeStore),
+  );
   if (!merge_nodes) return compacted;
   return asLeftBy("nodes", compacted, (project) => parseNodeRunInput({ ...nodeOptionsOf(input), project }));
 }

@@ -1,10 +1,11 @@
-import type { KeptReason } from "@compactor/contract";
 import {
   discardPlan,
   noteFieldCounts,
+  noteOnRun,
   planMerges,
   type Run,
   recordFoldings,
+  recordKeptEvents,
   recordKeptPairs,
   type Tx,
 } from "@compactor/ledger";
@@ -17,18 +18,13 @@ import {
   type Edge,
   foldedHash,
   foldingOf,
+  Timeline,
 } from "@compactor/rules";
 import type { PlaceCopy, RunEdges } from "@compactor/store";
 import { readDecided } from "./decided.ts";
 import { mergesIn, readFoldedGroups } from "./folded.ts";
-import { listingQuota } from "./listing-quota.ts";
+import { KeptCopies, type ListedCopy } from "./kept-copies.ts";
 import type { Ports } from "./ports.ts";
-
-interface KeptCopy {
-  newest: string;
-  copy: string;
-  reason: KeptReason;
-}
 
 /** Equal for the edges that this run takes for copies. */
 const wordsIn = ({ input }: Run): ((edge: Edge) => string) => (input.fold_text ? foldedHash : ({ hash }) => hash);
@@ -40,10 +36,12 @@ export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run
     const decisions = await readDecided(tx, store, run);
     const pinned = await planEnds(tx, store, run, decisions);
     const placer = new CopyPlacer(run.policy, decisions, pinned);
-    const kept: KeptCopy[] = [];
-    const copies = await planCopies(tx, store, run, decisions, listingKept(placer, kept));
-    const decided = await settleKeptCopies(tx, store, run, decisions, pinned, kept);
+    const kept = new KeptCopies(placer, run);
+    const copies = await planCopies(tx, store, run, decisions, kept.place);
+    const decided = await settleKeptCopies(tx, store, run, decisions, pinned, kept.listed);
+    if (run.input.tier === 2) await recordKeptEvents(tx, run.number, kept.events);
     await noteFieldCounts(tx, run.id, "exact", placer.counts);
+    await noteOnRun(tx, run.id, { kept_as_events: kept.eventCount }, kept.warnings);
     return copies + decided;
   });
 }
@@ -77,25 +75,14 @@ async function planCopies(tx: Tx, store: RunEdges, run: Run, decisions: Decision
   const placed = new Set<string>();
   let planned = 0;
   for await (const groups of run.input.fold_text ? readFoldedGroups(tx, store, run, decisions) : []) {
-    const merges = mergesIn(groups, place);
+    const merges = await mergesIn(tx, store, run, groups, place);
     await planMerges(tx, run.number, "exact", merges);
     for (const { hash } of groups.flat()) placed.add(hash);
     planned += merges.length;
   }
-  return (
-    planned + (await store.planCopies(tx, (newest, copy) => (placed.has(copy.hash) ? undefined : place(newest, copy))))
-  );
-}
-
-function listingKept(placer: CopyPlacer, kept: KeptCopy[]): PlaceCopy {
-  const mayList = listingQuota();
-  return (newest, copy) => {
-    const place = placer.place(newest, copy);
-    if ("into" in place) return place.into;
-    const { beside, keptBecause: reason } = place;
-    if (beside && reason && mayList(reason)) kept.push({ newest: beside.id, copy: copy.id, reason });
-    return undefined;
-  };
+  const placeOnce: PlaceCopy = (newest, copy, timeline) =>
+    placed.has(copy.hash) ? undefined : place(newest, copy, timeline);
+  return planned + (await store.planCopies(tx, placeOnce));
 }
 
 /** Plans the merges that a person chose among the kept copies, and returns how many. Lists the other pairs. */
@@ -105,7 +92,7 @@ async function settleKeptCopies(
   run: Run,
   decisions: Decisions,
   pinned: Set<string>,
-  kept: KeptCopy[],
+  kept: ListedCopy[],
 ): Promise<number> {
   const decided = decisions.duplicates.filter(({ keep, drop }) => keep.hash === drop.hash || run.input.fold_text);
   const mergeable = await store.readMergeable(tx, [
@@ -115,7 +102,9 @@ async function settleKeptCopies(
   const edges = byId(mergeable);
   const words = new Map(mergeable.map((edge) => [edge.id, wordsIn(run)(edge)]));
   const onCopies = decided.filter(({ keep, drop }) => words.get(keep.id) === words.get(drop.id));
-  const merges = decidedMerges(onCopies, edges, run.policy, pinned);
+  const named = onCopies.flatMap(({ keep, drop }) => [keep.id, drop.id]).flatMap((id) => edges.get(id) ?? []);
+  const timeline = named.length === 0 ? new Timeline() : await store.readTimeline(tx, named);
+  const merges = decidedMerges(onCopies, edges, run.policy, pinned, timeline);
   await planMerges(tx, run.number, "exact", merges);
   for (const { drop } of merges) edges.delete(drop.id);
 

@@ -1,7 +1,7 @@
 // The copies that only `fold_text` finds.
 import { noteOnRun, type Run, readDropped, readPinned, recordFoldings, type Tx } from "@compactor/ledger";
-import { CopyPlacer, type Decisions, type Edge, foldedGroups, type Pair } from "@compactor/rules";
-import type { PlaceCopy, RunEdges } from "@compactor/store";
+import { CopyPlacer, type Decisions, type Edge, foldedGroups, type Pair, Timeline } from "@compactor/rules";
+import { mergesAmong, type PlaceCopy, type RunEdges } from "@compactor/store";
 import { readDecided } from "./decided.ts";
 
 const EDGES_AT_ONCE = 20_000;
@@ -29,28 +29,25 @@ export async function* readFoldedGroups(
   }
 }
 
-export function mergesIn(groups: Edge[][], place: PlaceCopy): Pair[] {
-  return groups.flatMap((group) =>
-    group.slice(1).flatMap((drop) => {
-      const keep = place(group[0] as Edge, drop) as Edge | undefined;
-      return keep ? [{ keep, drop }] : [];
-    }),
-  );
+/** Reading the timeline costs a pass over the project, so it is left out where no rule would ask it. */
+export async function mergesIn(tx: Tx, store: RunEdges, run: Run, groups: Edge[][], place: PlaceCopy): Promise<Pair[]> {
+  const dated = groups.filter((group) => run.policy.keepHistory || group.some(({ t_valid }) => t_valid !== null));
+  return mergesAmong(groups, place, dated.length === 0 ? new Timeline() : await store.readTimeline(tx, dated.flat()));
 }
 
 /** Counts the edges that a finished plan leaves, and that `fold_text` would merge. */
 export async function noteFoldedCopies(tx: Tx, store: RunEdges, run: Run): Promise<void> {
   const decisions = await readDecided(tx, store, run);
   const placer = new CopyPlacer(run.policy, decisions, await readPinned(tx, run.number));
-  const place: PlaceCopy = (newest, copy) => {
-    const placement = placer.place(newest, copy);
-    return "into" in placement ? placement.into : undefined;
+  const place: PlaceCopy = (...copies) => {
+    const placement = placer.place(...copies);
+    return "into" in placement ? placement : undefined;
   };
   const reworded = await readDropped(tx, run.number, "semantic");
   let folded_copies = 0;
   for await (const groups of readFoldedGroups(tx, store, run, decisions)) {
     const left = groups.map((group) => group.filter(({ id }) => !reworded.has(id)));
-    folded_copies += mergesIn(left, place).length;
+    folded_copies += (await mergesIn(tx, store, run, left, place)).length;
   }
   if (folded_copies === 0) return;
   const message = `Copies that stay, as they differ in case, spacing or a final full stop: ${folded_copies}. Set fold_text to merge them.`;

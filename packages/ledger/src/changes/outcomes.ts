@@ -1,5 +1,13 @@
 import type { ChangeStage, ChangeState, Instant, SkipReason } from "@compactor/contract";
-import type { Ending, InheritedFields, Move, OfferedFields, PlannedChange, Words } from "@compactor/rules";
+import {
+  type ChangeToCheck,
+  type Ending,
+  type InheritedFields,
+  type Move,
+  type OfferedFields,
+  timingOf,
+  type Words,
+} from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import { query, type Tx, write } from "../connection.ts";
 import type { Run } from "../fence.ts";
@@ -42,20 +50,32 @@ export const decidedBy: SQL = sql`coalesce(decided_by, case when stage in ('sema
 export const endsAt: SQL = sql`case when stage = 'end' then coalesce(survivor_t_valid, survivor_created_at) end`;
 
 export const plannedColumns: SQL = sql`seq, stage, edge_id, hash, t_invalid, survivor_id, survivor_hash, survivor_t_invalid,
-  ${decidedBy} as decided_by, ${endsAt} as ends_at`;
+  interrupted, ${decidedBy} as decided_by, ${endsAt} as ends_at`;
 
-export async function readPlannedChanges(tx: Tx, run: number, range: Range): Promise<PlannedChange[]> {
-  const rows = await query<PlannedChange>(
+export async function readPlannedChanges(tx: Tx, run: number, range: Range): Promise<ChangeToCheck[]> {
+  const rows = await query<Omit<ChangeToCheck, "timing"> & Words>(
     tx,
-    sql`select ${plannedColumns} from ${changes} where ${plannedIn(run, range)} order by seq`,
+    sql`select ${plannedColumns}, t_valid, survivor_t_valid,
+        content[1] as source, content[2] as relation, content[3] as target, content[4] as fact
+      from ${changes} where ${plannedIn(run, range)} order by seq`,
   );
-  for (const row of rows) {
-    row.run = run;
-    row.ends_at = toInstant(row.ends_at);
-    row.t_invalid = toInstant(row.t_invalid);
-    row.survivor_t_invalid = toInstant(row.survivor_t_invalid);
-  }
-  return rows;
+  return rows.map((row) => ({
+    run,
+    seq: row.seq,
+    stage: row.stage,
+    decided_by: row.decided_by,
+    interrupted: row.interrupted,
+    edge_id: row.edge_id,
+    hash: row.hash,
+    survivor_id: row.survivor_id,
+    survivor_hash: row.survivor_hash,
+    timing: row.stage === "exact" || row.stage === "semantic" ? timingOf(row) : "other",
+    ends_at: toInstant(row.ends_at),
+    t_valid: toInstant(row.t_valid),
+    t_invalid: toInstant(row.t_invalid),
+    survivor_t_valid: toInstant(row.survivor_t_valid),
+    survivor_t_invalid: toInstant(row.survivor_t_invalid),
+  }));
 }
 
 /** Both sides of each planned merge or end between differing words. */

@@ -33,12 +33,16 @@ const pairDefinitions = Object.entries(pairTypes)
   .join(", ");
 const PAIRS_PER_INSERT = 1000;
 
-/** A column that is left out is null. Only a change has `decided_by`, and only a kept pair a `reason`. */
-export type PairRow = Partial<Record<keyof typeof pairTypes, unknown>> & { decided_by?: Decider; reason?: KeptReason };
+/** A column that is left out is null. Only a change has `decided_by` and `interrupted`, and only a kept pair a `reason`. */
+export type PairRow = Partial<Record<keyof typeof pairTypes, unknown>> & {
+  decided_by?: Decider;
+  interrupted?: boolean;
+  reason?: KeptReason;
+};
 
 const contentOf = ({ source, relation, target, fact }: EdgeSummary): string[] => [source, relation, target, fact];
 
-export const rowOfEdges = ({ keep, drop, similarity, explanation, decided_by }: Pair): PairRow => ({
+export const rowOfEdges = ({ keep, drop, similarity, explanation, decided_by, interrupted }: Pair): PairRow => ({
   edge_id: drop.id,
   hash: drop.hash,
   content: contentOf(drop),
@@ -54,6 +58,7 @@ export const rowOfEdges = ({ keep, drop, similarity, explanation, decided_by }: 
   similarity,
   explanation,
   decided_by,
+  interrupted,
 });
 
 export async function lastSeq(tx: Tx, table: PairTable, run: number): Promise<number> {
@@ -75,12 +80,14 @@ export async function insertPairs<Item>(
 ): Promise<void> {
   if (pairs.length === 0) return;
   const [names, values] =
-    table === keptPairs ? [sql`reason`, sql`reason`] : [sql`state, decided_by`, sql`'planned', decided_by`];
+    table === keptPairs
+      ? [sql`reason`, sql`reason`]
+      : [sql`state, decided_by, interrupted`, sql`'planned', decided_by, interrupted`];
   let seq = await lastSeq(tx, table, run);
   for (let start = 0; start < pairs.length; start += PAIRS_PER_INSERT) {
     const rows = pairs.slice(start, start + PAIRS_PER_INSERT).map((pair) => ({ ...rowOf(pair), seq: ++seq, stage }));
     await tx.execute(sql`insert into ${table} (run, ${names}, ${pairColumns})
-      select ${run}, ${values}, ${pairColumns} from ${records(rows, `reason text, decided_by text, ${pairDefinitions}`)}`);
+      select ${run}, ${values}, ${pairColumns} from ${records(rows, `reason text, decided_by text, interrupted boolean, ${pairDefinitions}`)}`);
   }
 }
 

@@ -43,7 +43,7 @@ export async function readPlannedPeriods(
   const rows = await query<{ survivor_id: string; t_valid: string; t_invalid: string | null }>(
     tx,
     sql`select survivor_id, t_valid, t_invalid from ${changes}
-      where run = ${run} and stage = 'exact' and t_valid < survivor_t_valid
+      where run = ${run} and stage = 'exact' and t_valid < coalesce(survivor_t_valid, 'infinity') and interrupted is not true
         and survivor_id in (select unnest(${textArray(survivors)}))
       order by seq`,
   );
@@ -63,7 +63,7 @@ export function copyApplied(tx: Tx, run: number, parent: number, edgeIds?: strin
 
 async function copyPlan(tx: Tx, run: number, parent: number, condition: SQL): Promise<void> {
   await tx.delete(changes).where(eq(changes.run, run));
-  const copied = sql`decided_by, excluded, risk, flags, differences, survivor_seq, ${pairColumns}`;
+  const copied = sql`decided_by, interrupted, excluded, risk, flags, differences, survivor_seq, ${pairColumns}`;
   await tx.execute(sql`insert into ${changes} (run, state, ${copied})
     select ${run}, 'planned', ${copied} from ${changes} where run = ${parent} and ${condition}`);
 }

@@ -1,4 +1,5 @@
-import type { FieldRules, Traits } from "../fields.ts";
+import type { FieldRules } from "../fields.ts";
+import type { Traits } from "../traits.ts";
 import { type Spelling, spell } from "./names.ts";
 
 /** In a table, a node's id is its name. */

@@ -11,8 +11,14 @@ export interface Image {
   edge: Relationship;
   mentions: Mention[];
   /** What the survivor had before the merge. Its `episodes` are here only if their order changed. */
-  before: { valid_at?: Value; vector?: Value; episodes?: string[] };
+  before: { valid_at?: Value; created_at?: Value; vector?: Value; episodes?: string[] };
 }
+
+/** The times that a survivor can inherit, and Graphiti's names for them. */
+const TIMES = [
+  ["t_valid", "valid_at"],
+  ["created_at", "created_at"],
+] as const;
 
 const copyOf = (edge: Relationship): Relationship => ({ ...edge, properties: { ...edge.properties } });
 
@@ -109,9 +115,10 @@ export class Draft {
   private inherit(survivor: Relationship, dropped: Relationship, inherited: InheritedFields): Image["before"] {
     const before: Image["before"] = {};
     const { properties }: Relationship = survivor;
-    if (inherited.t_valid && timeOf(properties.valid_at) === inherited.t_valid.from) {
-      before.valid_at = properties.valid_at;
-      properties.valid_at = dropped.properties.valid_at ?? null;
+    for (const [time, property] of TIMES) {
+      if (timeOf(properties[property]) !== inherited[time]?.from) continue;
+      before[property] = properties[property] ?? null;
+      properties[property] = dropped.properties[property] ?? null;
     }
     if (inherited.embedding && properties.fact_embedding !== "own") {
       before.vector = survivor.vector ?? null;
@@ -137,8 +144,11 @@ function disinherit(
   before: Image["before"],
 ): void {
   const { properties } = survivor;
-  if (before.valid_at !== undefined && timeOf(properties.valid_at) === inherited.t_valid?.to) {
-    properties.valid_at = before.valid_at;
+  for (const [time, property] of TIMES) {
+    const was = before[property];
+    if (was === undefined || timeOf(properties[property]) !== inherited[time]?.to) continue;
+    if (was === null) delete properties[property];
+    else properties[property] = was;
   }
   if (before.vector !== undefined && isDeepStrictEqual(survivor.vector, dropped.vector)) {
     survivor.vector = before.vector;

@@ -34,8 +34,8 @@ export async function findDifferingColumns(tx: Tx, table: EdgeTable): Promise<Fi
   const rules = new FieldRules({}, table.fieldChoice);
   const mustAgree = (name: string): boolean =>
     !rules.agree(
-      { match: "", lacks: "nothing", fields: fieldsOf([[name, 1]]) },
-      { match: "", lacks: "nothing", fields: new Map() },
+      { match: "", hasSentence: true, fields: fieldsOf([[name, 1]]) },
+      { match: "", hasSentence: true, fields: new Map() },
     );
   const unmapped = table.others.filter(({ name }) => !mustAgree(name));
   if (unmapped.length === 0) return [];

@@ -1,5 +1,5 @@
 import type { Tx } from "@compactor/ledger/sql";
-import { kindOfName } from "@compactor/rules";
+import { isKnownOwnerName } from "@compactor/rules";
 import type { Column } from "../table/catalog.ts";
 import { type Field, fields } from "../table/description.ts";
 import { allowedTypes, listType } from "../table/field-types.ts";
@@ -87,8 +87,7 @@ export async function suggestDescription(tx: Tx, name: string): Promise<Suggesti
   };
 }
 
-const tellsApart = ({ name, baseType }: Column): boolean =>
-  kindOfName(name) === "owner" || (kindOfName(name) === "state" && baseType === "bool");
+const tellsApart = ({ name }: Column): boolean => isKnownOwnerName(name);
 
 function keyOfSeveral({ storage, columns }: Shape): string[] | undefined {
   return storage.indexes
@@ -120,7 +119,6 @@ function* notesOn(columns: Columns, unmapped: Column[]): Generator<string> {
   if (blank.length > 0) yield `Fill in: ${blank.join(", ")}.`;
   if (columns.t_invalid) yield `Rows in which "${columns.t_invalid}" is over 30 days past will be erased.`;
   if (columns.deleted_at === null) yield 'With "deleted_at": null, a merged row leaves the table.';
-  const binding = unmapped.filter(({ name }) => ["state", "mark", "meaning"].includes(kindOfName(name)));
-  if (binding.length > 0) yield `Rows merge only if they agree in: ${binding.map(({ name }) => name).join(", ")}.`;
-  if (unmapped.length > 0) yield `Not mapped: ${unmapped.map((column) => column.name).join(", ")}.`;
+  const names = unmapped.map(({ name }) => name).join(", ");
+  if (names) yield `Not mapped: ${names}. Rows merge only if they agree in these, bookkeeping aside.`;
 }

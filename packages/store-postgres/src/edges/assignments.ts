@@ -34,10 +34,17 @@ export function byColumn(row: Reader, assignments: Assignment[]): [Column, SQL][
 export const setClause = (row: Reader, assignments: Assignment[]): SQL =>
   list(byColumn(row, assignments).map(([column, value]) => sql`${nameOf(column)} = ${value}`));
 
-export const survivorColumns = "t_valid timestamptz, sets_provenance boolean, provenance text[], embedding jsonb";
+export const survivorColumns = `sets_t_valid boolean, t_valid timestamptz, sets_created_at boolean, created_at timestamptz,
+  sets_provenance boolean, provenance text[], embedding jsonb`;
 
-export function survivorRecord(update: SurvivorUpdate): SurvivorUpdate & { sets_provenance: boolean } {
-  return { ...update, sets_provenance: update.provenance !== undefined };
+/** An update may set a field to null, which JSON cannot tell from leaving it out. */
+export function survivorRecord(update: SurvivorUpdate): SurvivorUpdate & Record<`sets_${string}`, boolean> {
+  return {
+    ...update,
+    sets_t_valid: update.t_valid !== undefined,
+    sets_created_at: update.created_at !== undefined,
+    sets_provenance: update.provenance !== undefined,
+  };
 }
 
 /** From the records `v`, which `survivorRecord` makes. */
@@ -46,7 +53,12 @@ export function survivorAssignments(scope: Scope, row: Row, updates: SurvivorUpd
   const changes = (field: keyof SurvivorUpdate): boolean => updates.some((update) => update[field] !== undefined);
   const emptyVector = table.mapped.embedding?.baseType.startsWith("_") ? sql`'{}'` : sql`null`;
   return [
-    [changes("t_valid") ? table.mapped.t_valid : undefined, sql`coalesce(v.t_valid, ${row.time("t_valid")})`],
+    ...(["t_valid", "created_at"] as const).map(
+      (time): Assignment => [
+        changes(time) ? table.mapped[time] : undefined,
+        sql`case when v.${sql.raw(`sets_${time} then v.${time}`)} else ${row.time(time)} end`,
+      ],
+    ),
     ...(changes("provenance") ? sourceSlots(table) : []).map(
       (slot): Assignment => [
         slot,

@@ -1,4 +1,4 @@
-import { changes, list, query, type Tx, toInstant } from "@compactor/ledger/sql";
+import { changes, keptEvents, list, query, type Tx, toInstant } from "@compactor/ledger/sql";
 import type { Edge } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
@@ -10,6 +10,12 @@ import { traitsReader } from "../table/traits.ts";
 export function isMergeable({ project, run, policy }: Scope, e: Row): SQL {
   return sql`${e.inProject(project)} and ${e.isLive} and ${e.isWhole} and not ${e.isStale(policy.staleBefore)}
     and not exists (select from ${changes} c where c.run = ${run} and c.stage in ('exact', 'end') and c.edge_id = ${e.id})`;
+}
+
+/** Of the copies that were kept as events, tier 2 scans only the newest. */
+export function isScanned(scope: Scope, e: Row): SQL {
+  return sql`${isMergeable(scope, e)}
+    and not exists (select from ${keptEvents} k where k.run = ${scope.run} and k.edge_id = ${e.id} and k.edge_id <> k.newest_id)`;
 }
 
 /** Equal for two edges that may be compared. */
@@ -70,7 +76,7 @@ async function readEdgesWhere(tx: Tx, table: EdgeTable, condition: (e: Row) => S
   }));
 }
 
-/** The ids of the mergeable edges that share their two nodes and their owner, group by group. */
+/** The ids of the scanned edges that share their two nodes and agree in their fields, group by group. */
 export async function readSameNodeGroups(tx: Tx, scope: Scope, withEmptyNodes: boolean): Promise<string[][]> {
   if (!scope.table.mapped.source) return [];
   const e = Row.of(scope.table, "e");
@@ -79,13 +85,13 @@ export async function readSameNodeGroups(tx: Tx, scope: Scope, withEmptyNodes: b
   const groups = await query<{ ids: string[]; traits: string[] }>(
     tx,
     sql`select array_agg(${e.id}) as ids, array_agg(${e.traits}) as traits from ${scope.table.sql} e
-      where ${isMergeable(scope, e)} and ${withEmptyNodes ? sql`true` : sql`${source} <> '' and ${target} <> ''`}
+      where ${isScanned(scope, e)} and ${withEmptyNodes ? sql`true` : sql`${source} <> '' and ${target} <> ''`}
       group by ${groupOf(e, true)} having count(*) > 1`,
   );
   return groups.flatMap(({ ids, traits }) => {
-    const owners = traits.map((text) => scope.policy.fields.ownerOf(readTraits(text)));
-    const byOwner = new Map<string | undefined, string[]>(owners.map((owner) => [owner, []]));
-    for (const [place, id] of ids.entries()) byOwner.get(owners[place])?.push(id);
-    return [...byOwner.values()];
+    const keys = traits.map((text) => scope.policy.fields.groupOf(readTraits(text)));
+    const byKey = new Map<string | undefined, string[]>(keys.map((key) => [key, []]));
+    for (const [place, id] of ids.entries()) byKey.get(keys[place])?.push(id);
+    return [...byKey.values()];
   });
 }

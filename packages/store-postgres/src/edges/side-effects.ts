@@ -95,6 +95,7 @@ export async function requireAsApplied(
         : was &&
           is &&
           (dropped.has(id) || scope.policy.fields.agree(was.traits, is.traits)) &&
+          (inherited.get(id)?.created_at ?? is.created_at) === is.created_at &&
           isIntact(is, { ...was, ...inherited.get(id) }, dropped.has(id) ? deletedAt : null);
     if (!isRight) throw refusal("The table did not store a change as it was written.");
   }

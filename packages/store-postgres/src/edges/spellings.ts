@@ -12,8 +12,8 @@ import { sourceSlots } from "../table/sources.ts";
 import { respellLocked } from "./write.ts";
 
 function writtenPaths(table: EdgeTable): Slot[] {
-  const { t_valid, deleted_at, merged_into } = table.mapped;
-  return [t_valid, deleted_at, merged_into, ...sourceSlots(table)].flatMap((slot) =>
+  const { t_valid, created_at, deleted_at, merged_into } = table.mapped;
+  return [t_valid, created_at, deleted_at, merged_into, ...sourceSlots(table)].flatMap((slot) =>
     slot?.path && slot.writable ? slot : [],
   );
 }

@@ -1,4 +1,5 @@
 import { cacheKey, changes, embeddings, markUsed, query, queryOne, type Tx, withoutData } from "@compactor/ledger/sql";
+import type { Traits } from "@compactor/rules";
 import type { BlockShare, EdgeVector, VectorSource } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import { PgDialect } from "drizzle-orm/pg-core";
@@ -6,7 +7,7 @@ import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 import { traitsReader } from "../table/traits.ts";
 import { type CopyRow, integerAt, readBinaryCopy, textAt, VectorDecoder } from "./binary-copy.ts";
-import { groupOf, isMergeable } from "./mergeable.ts";
+import { groupOf, isScanned } from "./mergeable.ts";
 
 const textToEmbed = (e: Row): SQL => {
   const [source, relation, target, fact] = e.contentFields;
@@ -49,7 +50,7 @@ export async function streamVectors(
   const statement = sql`
     select ${e.id}, ${group}, ${e.traits}, ${rowVersion(scope, source)},
       case when ${e.hasVector} then ${e.raw("embedding")}${type} else lent.embedding${type} end, ${cached}, ${slot} % ${blocks}
-    from ${edgesWithInheritedVectors(scope)} where ${isMergeable(scope, e)} and ${slot} in (${firstSlot + left}, ${firstSlot + right})
+    from ${edgesWithInheritedVectors(scope)} where ${isScanned(scope, e)} and ${slot} in (${firstSlot + left}, ${firstSlot + right})
       and ${ids ? sql`${e.id} in (select json_array_elements_text(${JSON.stringify(ids)}::json))` : sql`true`}`;
   const decoder = new VectorDecoder();
   const readHead = headReader(scope);
@@ -71,11 +72,22 @@ export async function listVersions(
   const e = Row.of(scope.table, "e");
   const readHead = headReader(scope);
   const statement = sql`select ${e.id}, ${groupOf(e, source.sameNodes)}, ${e.traits}, ${rowVersion(scope, source)}
-    from ${edgesWithInheritedVectors(scope)} where ${isMergeable(scope, e)}`;
+    from ${edgesWithInheritedVectors(scope)} where ${isScanned(scope, e)}`;
   await copyOut(tx, statement, (row) => {
     const { id, version } = readHead(row);
     onEdge(id, version);
   });
+}
+
+export async function countTraits(
+  tx: Tx,
+  scope: Scope,
+  onTraits: (traits: Traits, edges: number) => void,
+): Promise<void> {
+  const e = Row.of(scope.table, "e");
+  const readTraits = traitsReader(scope.table);
+  const statement = sql`select ${e.traits}, count(*)::integer from ${scope.table.sql} e where ${isScanned(scope, e)} group by 1`;
+  await copyOut(tx, statement, (row) => onTraits(readTraits(textAt(row, 0)), integerAt(row, 1)));
 }
 
 /** Every write gives a row a new place and transaction. A view shows neither, nor do they cover another table. */
@@ -93,7 +105,7 @@ function rowVersion({ table }: Scope, { model }: VectorSource): SQL {
 function headReader({ table, policy }: Scope): (row: CopyRow) => { id: string; group: string; version: string } {
   const readTraits = traitsReader(table);
   return (row) => {
-    const group = `${textAt(row, 1)} ${policy.fields.ownerOf(readTraits(textAt(row, 2)))}`;
+    const group = `${textAt(row, 1)} ${policy.fields.groupOf(readTraits(textAt(row, 2)))}`;
     const written = textAt(row, 3);
     return { id: textAt(row, 0), group, version: written && `${written} ${group}` };
   };
@@ -133,7 +145,7 @@ export async function sampleDimensions(tx: Tx, { table, project }: Scope, model?
 export async function readTextsToEmbed(tx: Tx, scope: Scope, model: string): Promise<string[]> {
   const e = Row.of(scope.table, "e");
   const wanted = sql`(select distinct ${textToEmbed(e)} as text from ${edgesWithInheritedVectors(scope)}
-    where ${isMergeable(scope, e)} and not ${e.hasVector} and lent.survivor_id is null offset 0) wanted`;
+    where ${isScanned(scope, e)} and not ${e.hasVector} and lent.survivor_id is null offset 0) wanted`;
   await markUsed(tx, embeddings, sql`select ${cacheKey(model, sql`text`)} from ${wanted}`);
   const rows = await query<{ text: string }>(
     tx,

@@ -1,7 +1,17 @@
 // A fact that a file lists as live must afterwards be live: itself, or in a survivor that still says it.
 import { type Instant, parseCompactionInput, type RunInput } from "@compactor/contract";
 import { changes, edges, query, runs, runsOn, type Tx, textArray, toInstant, write } from "@compactor/ledger/sql";
-import { coversInTime, MergeChains, type Policy, policyOf, type Traits } from "@compactor/rules";
+import {
+  coversInTime,
+  type DatedEdge,
+  isAsJudged,
+  MergeChains,
+  type Policy,
+  policyOf,
+  type Traits,
+  timingOf,
+  type Words,
+} from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import type { EdgeTable } from "../table/edge-table.ts";
 import { Row } from "../table/row.ts";
@@ -17,10 +27,19 @@ interface Merge {
   run: number | null;
   /** The survivor is live or merged, and has the same words, or both still have those that the run merged. */
   words_hold: boolean;
+  /** Of the merged edge. */
+  words: Words;
   t_valid: Instant | null;
   t_invalid: Instant | null;
+  created_at: Instant | null;
   survivor_t_valid: Instant | null;
   survivor_t_invalid: Instant | null;
+  survivor_created_at: Instant | null;
+  interrupted: boolean | null;
+  /** Whether Claude or a person decided the merge, and the starts that they saw. */
+  is_judged: boolean | null;
+  judged_t_valid: Instant | null;
+  judged_survivor_t_valid: Instant | null;
   /** Both are null if their attributes are equal. */
   traits: string | null;
   survivor_traits: string | null;
@@ -31,10 +50,9 @@ const isMerged = (alias: string): SQL =>
 
 const hasSameWords = sql`(e.source, e.target, e.relation, e.fact) = (s.source, s.target, s.relation, s.fact)`;
 
-/** Most merges are settled by this, under any rules. */
+/** These hold under any rules. Whether undated copies do depends on their words, which may say "today". */
 const isPlainlyCovered = sql`s.deleted_at is null and ${hasSameWords} and e.attributes = s.attributes
-  and e.t_invalid is not distinct from s.t_invalid
-  and (s.t_valid is null or s.t_valid <= coalesce(e.t_valid, now()))`;
+  and e.t_invalid is not distinct from s.t_invalid and s.t_valid = e.t_valid`;
 
 /** `offset 0` makes it a look-up by key, so that a small import does not read a large project. */
 export const edgeWithId = (project: string, id: SQL): SQL =>
@@ -62,12 +80,25 @@ export async function reviveUncovered(tx: Tx, table: EdgeTable, project: string,
     ) insert into rewritten select id, false from revived`);
 }
 
+const NO_FIELDS: Traits = { match: "", fields: new Map(), hasSentence: true };
+
 function holds(merge: Merge, policy: Policy, readTraits: (text: string) => Traits): boolean {
-  const edge = { t_valid: toInstant(merge.t_valid), t_invalid: toInstant(merge.t_invalid) };
-  const survivor = { t_valid: toInstant(merge.survivor_t_valid), t_invalid: toInstant(merge.survivor_t_invalid) };
-  if (!merge.words_hold || !coversInTime(survivor, edge, policy)) return false;
-  const { traits, survivor_traits } = merge;
-  return !traits || !survivor_traits || policy.fields.agree(readTraits(traits), readTraits(survivor_traits));
+  const sideOf = (side: "" | "survivor_"): DatedEdge => {
+    const traits = merge[`${side}traits`];
+    return {
+      t_valid: toInstant(merge[`${side}t_valid`]),
+      t_invalid: toInstant(merge[`${side}t_invalid`]),
+      created_at: toInstant(merge[`${side}created_at`]),
+      traits: traits ? readTraits(traits) : NO_FIELDS,
+    };
+  };
+  const edge = sideOf("");
+  const survivor = sideOf("survivor_");
+  if (!merge.words_hold || !policy.fields.agree(edge.traits, survivor.traits)) return false;
+  const judged = { keep: toInstant(merge.judged_survivor_t_valid), drop: toInstant(merge.judged_t_valid) };
+  const isJudged = merge.is_judged === true && isAsJudged(survivor, edge, judged);
+  const around = { timing: timingOf(merge.words), isInterrupted: merge.interrupted === true, isJudged };
+  return coversInTime(survivor, edge, around, policy);
 }
 
 /** Fills the table `doubtful` with the file's merged edges that need a closer look, and the rest of their chains. */
@@ -78,6 +109,7 @@ async function collectDoubtful(tx: Tx, table: EdgeTable, project: string, isStor
     s.id is not null and (s.deleted_at is null or ${isMerged("s")}) as survivor_stands,
     case when not ${hasSameWords} then array[${e.hash}, ${s.hash}] end as hashes,
     ${e.start} as t_valid, ${e.end} as t_invalid, ${s.start} as survivor_t_valid, ${s.end} as survivor_t_invalid,
+    e.created_at, s.created_at as survivor_created_at, e.source, e.relation, e.target, e.fact,
     case when e.attributes <> s.attributes then ${e.traits} end as traits,
     case when e.attributes <> s.attributes then ${s.traits} end as survivor_traits`;
   const survivor = sql`left join ${edgeWithId(project, sql`e.merged_into`)} s on true`;
@@ -103,7 +135,13 @@ async function collectDoubtful(tx: Tx, table: EdgeTable, project: string, isStor
 const doubtfulWithRuns = (table: EdgeTable, project: string): SQL => sql`
   select d.id, d.survivor_id, d.survivor_is_merged, c.run::float8,
     d.survivor_stands and (d.hashes is null or d.hashes = array[c.hash, c.survivor_hash]) as words_hold,
-    d.t_valid, d.t_invalid, d.survivor_t_valid, d.survivor_t_invalid, d.traits, d.survivor_traits
+    d.t_valid, d.t_invalid, d.survivor_t_valid, d.survivor_t_invalid, d.traits, d.survivor_traits,
+    d.created_at, d.survivor_created_at, c.interrupted,
+    json_build_object('source', d.source, 'relation', d.relation, 'target', d.target, 'fact', d.fact) as words,
+    c.stage = 'semantic' or c.decided_by = 'person' as is_judged,
+    -- Past the undo window, the ledger no longer knows the starts.
+    case when c.content is null then d.t_valid else c.t_valid end as judged_t_valid,
+    case when c.content is null then d.survivor_t_valid else c.survivor_t_valid end as judged_survivor_t_valid
   from doubtful d left join ${changes} c on c.run = any(${runsOn(table.fingerprint, project)}) and c.state = 'applied'
     and c.edge_id = d.id and c.survivor_id = d.survivor_id and c.applied_at = d.deleted_at`;
 

@@ -1,7 +1,7 @@
 // How an incoming row `i` changes the stored edge `e` with the same id.
 
 import { changes, edges, list, queryOne, runsOn, type Tx, textArray, write } from "@compactor/ledger/sql";
-import { FieldRules } from "@compactor/rules";
+import { FieldRules, timingOf, type Words } from "@compactor/rules";
 import type { Updates } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import type { EdgeTable } from "../table/edge-table.ts";
@@ -30,7 +30,7 @@ const isWeakened = sql`(${isReworded} or ${ifGiven("t_invalid")} < coalesce(e.t_
   or ${isPostponed} or ${isDeleted}) is true`;
 
 /** What a survivor would have inherited, and can only get from another merge. */
-const bringsMore = sql`i.deleted_at is null and (i.t_valid < e.t_valid
+const bringsMore = sql`i.deleted_at is null and (i.t_valid < coalesce(e.t_valid, 'infinity')
   or i.provenance <> e.provenance and exists (select unnest(i.provenance) except select unnest(e.provenance)))`;
 
 /**
@@ -64,14 +64,17 @@ const keepingInheritance: Values = {
     else array(select item from unnest(e.provenance || i.provenance) with ordinality as held (item, place)
       where item in (select unnest(i.provenance || case when l.unknown then e.provenance else l.provenance end))
       group by item order by min(place)) end`,
-  t_valid: sql`case when e.t_valid < i.t_valid and i.t_valid <= now() and (l.unknown or e.t_valid = any(l.starts))
-    then e.t_valid else ${asGiven.t_valid} end`,
+  t_valid: sql`case when (${asGiven.t_valid} is null or e.t_valid < i.t_valid and i.t_valid <= now() and not d.moves_event)
+    and (l.unknown or e.t_valid = any(l.starts)) then e.t_valid else ${asGiven.t_valid} end`,
+  created_at: sql`case when e.created_at > i.created_at and (l.unknown or e.created_at = any(l.recorded))
+    then e.created_at else ${asGiven.created_at} end`,
   embedding: sql`case when coalesce(cardinality(i.embedding), 0) = 0 and (l.unknown or l.vector) then e.embedding
     else ${asGiven.embedding} end`,
 };
 
 /** Only for these is it worth searching the whole project for edges that merged into them. */
-const mayLoseInheritance = sql`i.provenance <> e.provenance or e.t_valid < i.t_valid
+const mayLoseInheritance = sql`i.provenance <> e.provenance or e.created_at > i.created_at
+  or e.t_valid < coalesce(${asGiven.t_valid}, 'infinity')
   or e.embedding is not null and coalesce(cardinality(${asGiven.embedding}), 0) = 0`;
 
 const differs = (values: Values): SQL =>
@@ -86,16 +89,19 @@ export async function updateStoredEdges(tx: Tx, table: EdgeTable, project: strin
   // Locking comes first, in a statement of its own, so that the next ones see every merge into these edges.
   // A run never waits for an edge, so waiting for a run cannot deadlock.
   await tx.execute(sql`create temporary table differing (
-    id text collate "C", weakened boolean, may_lose boolean, new_attributes boolean) on commit drop`);
+    id text collate "C", weakened boolean, may_lose boolean, new_attributes boolean,
+    later_start boolean, moves_event boolean default false) on commit drop`);
   await tx.execute(sql`create temporary table rewritten (id text collate "C", weakened boolean) on commit drop`);
   const locked = await write(
     tx,
-    sql`insert into differing select e.id, ${isWeakened}, ${mayLoseInheritance}, i.attributes <> e.attributes
+    sql`insert into differing select e.id, ${isWeakened}, ${mayLoseInheritance}, i.attributes <> e.attributes,
+        e.t_valid < i.t_valid
       from ${edges} e join incoming i on i.id = e.id
       where ${isStored} and ${differs(asGiven)} order by e.id for update of e`,
   );
   if (locked > 0) {
     await markChangedFields(tx, table, project);
+    await markMovedEvents(tx, project);
     await rewriteLocked(tx, table, project, isStored);
   }
   await reviveUncovered(tx, table, project, isStored);
@@ -106,7 +112,7 @@ export async function updateStoredEdges(tx: Tx, table: EdgeTable, project: strin
   );
 }
 
-/** Marks as weakened the edges that get another owner, state or meaning. */
+/** Marks as weakened the edges that get other values in fields that must agree. */
 async function markChangedFields(tx: Tx, table: EdgeTable, project: string): Promise<void> {
   const rules = new FieldRules();
   const readTraits = traitsReader(table);
@@ -121,34 +127,46 @@ async function markChangedFields(tx: Tx, table: EdgeTable, project: string): Pro
   if (ids.length > 0) await tx.execute(sql`update differing set weakened = true where id = any(${textArray(ids)})`);
 }
 
+/** A state keeps an earlier start that it inherited. An event that the file dates later happened then, and takes that date. */
+async function markMovedEvents(tx: Tx, project: string): Promise<void> {
+  const redated = sql`select e.id, e.source, e.relation, e.target, e.fact
+    from differing d, ${edgeWithId(project, sql`d.id`)} e where d.later_start`;
+  const ids: string[] = [];
+  for await (const rows of batchesOf<Words & { id: string }>(tx, redated)) {
+    for (const row of rows) if (timingOf(row) !== "lasting") ids.push(row.id);
+  }
+  if (ids.length === 0) return;
+  await tx.execute(sql`update differing set moves_event = true, weakened = true where id = any(${textArray(ids)})`);
+}
+
 async function rewriteLocked(tx: Tx, table: EdgeTable, project: string, isStored: SQL): Promise<void> {
   const assignments = Object.entries(keepingInheritance).map(
     ([name, value]) => sql`${sql.identifier(name)} = ${value}`,
   );
-  await tx.execute(sql`with ${legacies(table.fingerprint, project)}, updated as (
+  await tx.execute(sql`with ${inheritedBySurvivors(table.fingerprint, project)}, updated as (
       update ${edges} e set ${list(assignments)}
-      from differing d join incoming i on i.id = d.id left join legacies l on l.survivor = d.id
+      from differing d join incoming i on i.id = d.id left join inheritance l on l.survivor = d.id
       where ${isStored} and e.id = d.id and ${differs(keepingInheritance)}
       returning e.id, d.weakened and l.survivor is not null
     ) insert into rewritten select * from updated`);
 }
 
-function legacies(fingerprint: string, project: string): SQL {
+function inheritedBySurvivors(fingerprint: string, project: string): SQL {
   const atRisk = sql`select id from differing where weakened or may_lose`;
   const isAtRisk = (id: SQL): SQL => sql`exists (${atRisk}) and ${id} in (${atRisk})`;
-  return sql`donors as materialized (
-      select id, merged_into as survivor, provenance, t_valid, pg_column_size(embedding) > 20 as vector from ${edges}
+  return sql`merged as materialized (
+      select id, merged_into as survivor, provenance, t_valid, created_at, pg_column_size(embedding) > 20 as vector from ${edges}
       where project = ${project} and deleted_at is not null and ${isAtRisk(sql`merged_into`)}
     ), offers as (
-      select survivor, item, t_valid, vector, false as unknown from donors, unnest(provenance || null::text) as item
+      select survivor, item, t_valid, created_at, vector, false as unknown from merged, unnest(provenance || null::text) as item
       union all
-      select c.survivor_id, null, null, null, true from ${changes} c
+      select c.survivor_id, null, null, null, null, true from ${changes} c
       where c.run = any(${runsOn(fingerprint, project)}) and c.state = 'applied' and c.applied_at is not null
         and c.stage in ('exact', 'semantic') and ${isAtRisk(sql`c.survivor_id`)}
-        and not exists (select from donors where id = c.edge_id and survivor = c.survivor_id)
-    ), legacies as materialized (
-      select survivor, array_agg(item) as provenance, array_agg(t_valid) as starts, bool_or(vector) as vector,
-        bool_or(unknown) as unknown
+        and not exists (select from merged where id = c.edge_id and survivor = c.survivor_id)
+    ), inheritance as materialized (
+      select survivor, array_agg(item) as provenance, array_agg(t_valid) as starts,
+        array_agg(created_at) as recorded, bool_or(vector) as vector, bool_or(unknown) as unknown
       from offers group by survivor
     )`;
 }

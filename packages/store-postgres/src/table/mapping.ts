@@ -1,5 +1,5 @@
 import type { FieldChoice } from "@compactor/contract";
-import { kindOfName } from "@compactor/rules";
+import { isKnownOwnerName } from "@compactor/rules";
 import type { Problem } from "@compactor/store";
 import type { Column } from "./catalog.ts";
 import { type Field, fields, type TableDescription } from "./description.ts";
@@ -32,6 +32,8 @@ export interface Mapping {
   /** What is mapped or mere bookkeeping inside JSON columns, and so none of those fields. */
   claimedPaths: JsonPath[];
   fieldChoice: FieldChoice;
+  /** Whether a merge may write `created_at`: it is not computed, and no key or compared column rests on it. */
+  canRedate: boolean;
 }
 
 type Role = Field | "inherit" | "match_also" | "bookkeeping" | "a key";
@@ -55,9 +57,12 @@ export function mapColumns({ name: table, columns }: Shape, description: TableDe
   const isInJson = (name: string): boolean =>
     !columns.some((column) => column.name === name) &&
     columns.some((column) => jsonTypes.includes(column.baseType) && name.startsWith(`${column.name}.`));
-  const listed = match_also === "all" ? [] : match_also;
+  const named = (names: string[] | "all" = []): string[] => (names === "all" ? [] : names);
+  const listed = named(match_also);
   // Two nodes can share a name.
-  const nodeKeys = [mapped.source, mapped.target].flatMap(keysOf).filter(({ name }) => !ignore_fields?.includes(name));
+  const nodeKeys = [mapped.source, mapped.target]
+    .flatMap(keysOf)
+    .filter(({ name }) => !named(ignore_fields).includes(name));
   const exactly = listed.filter((name) => !isInJson(name));
   const matchAlso = [...findAll("match_also", exactly), ...nodeKeys];
   const inherited = [...findAll("inherit", inherit), ...findAll("inherit_owners", inherit_owners)];
@@ -85,19 +90,21 @@ export function mapColumns({ name: table, columns }: Shape, description: TableDe
     mapped: { ...mapped, id: mapped.id },
     matchAlso,
     inherited,
-    owners: inherited.filter(({ name }) => inherit_owners.includes(name) || name.split(/[._]/).some(isOwner)),
+    owners: inherited.filter(({ name }) => inherit_owners.includes(name) || name.split(/[._]/).some(isKnownOwnerName)),
     others: columns.filter(
       (column) => !derivedTypes.includes(column.baseType) && !uses.some(([, used]) => isSame(used, column)),
     ),
     claimedPaths: uses.flatMap(([, { path }]) => path ?? []),
+    canRedate: canRedate(mapped, [...uses, ...keys]),
     fieldChoice: {
       match_also: match_also === "all" ? match_also : listed.filter(isInJson).flatMap(spellings),
-      ignore_fields: ignore_fields?.flatMap(spellings),
+      ignore_fields: ignore_fields === "all" ? ignore_fields : ignore_fields?.flatMap(spellings),
     },
   };
 }
 
-const isOwner = (word: string): boolean => kindOfName(word) === "owner";
+const canRedate = ({ created_at }: Mapped, uses: Use[]): boolean =>
+  created_at?.writable === true && uses.every(([role, slot]) => role === "created_at" || !isSame(slot, created_at));
 
 /** The slots of the row itself that a field is made from, or found by. */
 export const keysOf = (slot?: Slot): Slot[] => slot?.parts ?? slot?.lookup?.on.map(([, ours]) => ours) ?? [];

@@ -81,14 +81,13 @@ export class Row {
   /** As JSON text, for `traitsReader`. */
   get traits(): SQL {
     const { mapped, others, owners } = this.table;
-    const [, relation, , fact] = this.contentFields;
-    const lacks = sql`case when btrim(${fact}) <> '' then 'nothing' when btrim(${relation}) <> '' then 'fact' else 'both' end`;
+    const [, , , fact] = this.contentFields;
     const none = sql`null::json`;
     const asSet = (slot: Slot): SQL =>
       sql`array(select distinct unnest(${this.column(slot)})::text collate "C" order by 1)`;
     const parts = [
       this.match,
-      lacks,
+      sql`btrim(${fact}) <> ''`,
       mapped.embedding?.lookup ? heldIn(mapped.embedding.lookup, this.column) : none,
       owners.length > 0 ? sql`row(${list(owners.map(asSet))})::text` : none,
       mapped.attributes ? this.unclaimed(mapped.attributes) : none,

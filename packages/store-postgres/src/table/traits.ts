@@ -1,4 +1,4 @@
-import { fieldsOf, isObject, type Traits } from "@compactor/rules";
+import { type Fields, fieldsOf, isObject, type Traits } from "@compactor/rules";
 import type { EdgeTable } from "./edge-table.ts";
 
 const TEXTS_REMEMBERED = 10_000;
@@ -15,25 +15,32 @@ export function traitsReader(table: EdgeTable): (text: string) => Traits {
 }
 
 function readTraits({ mapped, others }: EdgeTable, text: string): Traits {
-  const [match, lacks, vectors, owners, attributes, ...values] = JSON.parse(quoteLongNumbers(text));
-  const columns = others.flatMap(({ name }, place): [string, unknown][] =>
-    isObject(values[place])
-      ? Object.entries(values[place]).map(([key, value]) => [`${name}.${key}`, value])
-      : [[name, values[place]]],
-  );
+  const [match, hasSentence, vectors, owners, attributes, ...values] = JSON.parse(quoteLongNumbers(text));
+  const columns = others.map(({ name }, place): [string, unknown] => [name, values[place]]);
   const keys = Object.entries(isObject(attributes) ? attributes : { value: attributes }).map(
     ([key, value]): [string, unknown] => [
       others.some(({ name }) => name === key) ? `${mapped.attributes?.name}.${key}` : key,
       value,
     ],
   );
+  const fields = fieldsOf([...keys, ...columns]);
+  if (mapped.fact && mapped.fact.name === mapped.attributes?.name) removeSentences(fields, isObject(attributes));
   return {
     match,
-    lacks,
-    fields: fieldsOf([...keys, ...columns]),
+    hasSentence,
+    fields,
     ...(vectors && { vectors }),
     ...(owners && { owners }),
   };
+}
+
+const sentenceName = /(?:^|\.)(?:content|text|memory|data|fact)$/;
+
+/** Where the fact is a JSON document, the sentence in it is the edge's words, which Claude compares, and no field. */
+function removeSentences(fields: Fields, isDocument: boolean): void {
+  for (const [name, json] of fields) {
+    if (json.startsWith('"') && (!isDocument || sentenceName.test(name))) fields.delete(name);
+  }
 }
 
 /** Two owners' 64-bit ids can be one float. NUL keeps the result apart from any text. */

@@ -25,10 +25,10 @@ function judgeThreshold({ input, policy }: Run, findings: Findings, { candidates
     return [{ code: "threshold_high", message }];
   }
   if (pairs < 5 * vectors) return [];
-  // Only one owner's edges are compared. An edge that is in no pair may be anyone's.
+  // Only edges whose fields agree are compared. An edge that is in no pair may be in any such group.
   const owned = new Map<string, number>();
   for (const { traits } of candidates.edges) {
-    const owner = policy.fields.ownerOf(traits);
+    const owner = policy.fields.groupOf(traits);
     owned.set(owner, (owned.get(owner) ?? 0) + 1);
   }
   const scale = Math.max(vectors / candidates.edges.length, 1);

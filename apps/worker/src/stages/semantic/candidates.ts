@@ -1,5 +1,5 @@
 import { type Run, readDecisions, readPinned, readPlannedPeriods } from "@compactor/ledger";
-import { byId, Decisions, type Edge, inheritedStart, type NumberedPairs, type Pair } from "@compactor/rules";
+import { byId, Decisions, type Edge, inheritedStart, type NumberedPairs, type Pair, Timeline } from "@compactor/rules";
 import type { Ports } from "../ports.ts";
 import type { Findings } from "./findings.ts";
 
@@ -48,24 +48,33 @@ export class Candidates implements NumberedPairs {
   }
 }
 
+/** The candidates, and all that bears on whether they may merge. */
+export interface CandidatesInContext {
+  candidates: Candidates;
+  decisions: Decisions;
+  /** The edges that supersede others in this run, and so must stay. */
+  pinned: Set<string>;
+  timeline: Timeline;
+}
+
 /** Also reads the edges that a person called duplicates, which need not be similar. */
-export function readCandidates(
+export async function readCandidates(
   { store, ledger }: Ports<"store" | "ledger">,
   run: Run,
   findings: Findings,
-): Promise<{ candidates: Candidates; decisions: Decisions; pinned: Set<string> }> {
-  return ledger
-    .readLong(async (tx) => {
-      const decisions = new Decisions(await readDecisions(tx, run.project));
-      const decided = decisions.duplicates.flatMap(({ keep, drop }) => [keep.id, drop.id]);
-      const edges = await store.readMergeable(tx, [...findings.ids, ...decided]);
-      decisions.learn(edges);
-      const dated = byId(edges.filter(({ t_valid }) => t_valid !== null));
-      for (const copy of await readPlannedPeriods(tx, run.number, [...dated.keys()])) {
-        const survivor = dated.get(copy.survivor_id);
-        if (survivor) survivor.t_valid = inheritedStart(survivor.t_valid, copy);
-      }
-      return { edges, decisions, pinned: await readPinned(tx, run.number) };
-    })
-    .then(({ edges, ...rest }) => ({ ...rest, candidates: new Candidates(edges, findings) }));
+): Promise<CandidatesInContext> {
+  const { edges, ...rest } = await ledger.readLong(async (tx) => {
+    const decisions = new Decisions(await readDecisions(tx, run.project));
+    const decided = decisions.duplicates.flatMap(({ keep, drop }) => [keep.id, drop.id]);
+    const edges = await store.readMergeable(tx, [...findings.ids, ...decided]);
+    decisions.learn(edges);
+    const survivors = byId(edges);
+    for (const copy of await readPlannedPeriods(tx, run.number, [...survivors.keys()])) {
+      const survivor = survivors.get(copy.survivor_id);
+      if (survivor) survivor.t_valid = inheritedStart(survivor, copy);
+    }
+    const timeline = edges.length === 0 ? new Timeline() : await store.readTimeline(tx, edges);
+    return { edges, decisions, timeline, pinned: await readPinned(tx, run.number) };
+  });
+  return { ...rest, candidates: new Candidates(edges, findings) };
 }

@@ -1,8 +1,10 @@
 import { discardPlan, noteFieldCounts, noteOnRun, planMerges, type Run, recordKeptPairs } from "@compactor/ledger";
 import { noteModel } from "../budget.ts";
+import { keptByField } from "../kept-copies.ts";
 import type { AllPorts } from "../ports.ts";
 import { adviceOn } from "./advice.ts";
 import { readCandidates } from "./candidates.ts";
+import { addEventPairs } from "./events.ts";
 import { Findings } from "./findings.ts";
 import type { Piece } from "./pieces.ts";
 import { chooseMerges, countFields } from "./plan.ts";
@@ -16,18 +18,27 @@ export async function planSemantic(ports: AllPorts, run: Run, scanned: boolean):
   await noteModel(ports, run);
   const findings = await findCandidates(ports, run, scanned);
   if (!(findings instanceof Findings)) return { pieces: findings };
-  const { candidates, decisions, pinned } = await readCandidates(ports, run, findings);
-  const screened = await screen(candidates, decisions, pinned, run);
+  const events = await addEventPairs(ports, run, findings);
+  const screened = await screen(await readCandidates(ports, run, findings), ports.store, run);
   const verified = await verify(ports, run, screened);
-  const { merges, kept, unverified } = chooseMerges(screened, verified.explanations, run.input);
+  const { merges, kept, unverified } = chooseMerges(screened, verified.explanations, run);
+  const fieldCounts = await countFields(ports.store, merges, run.policy);
+  const dropped = new Set(merges.map(({ drop }) => drop.id));
+  const kept_as_events = events.filter((id) => !dropped.has(id)).length;
 
   const details = await detailsOf(run.input, ports.judge.price, findings, screened, verified, unverified);
   await ports.ledger.writeLong(async (tx) => {
     await discardPlan(tx, run.number, ["semantic"]);
     await planMerges(tx, run.number, "semantic", merges);
     await recordKeptPairs(tx, run, "semantic", kept);
-    await noteFieldCounts(tx, run.id, "semantic", countFields(screened, merges, run.policy));
-    await noteOnRun(tx, run.id, details, [
+    await noteFieldCounts(tx, run.id, "semantic", fieldCounts);
+    await noteOnRun(tx, run.id, { ...details, kept_as_events }, [
+      ...keptByField(
+        "not_compared",
+        "Edges that tier 2 did not compare with most others, as a field differs",
+        "compare",
+        fieldCounts,
+      ),
       ...warningsOn(details, verified, run.input.scope),
       ...adviceOn(run, findings, screened, details),
     ]);

@@ -1,12 +1,14 @@
-import type { KeptReason, RunSettings } from "@compactor/contract";
-import { type Edge, FieldCounts, type Pair, type Policy, type Traits } from "@compactor/rules";
+import type { KeptReason } from "@compactor/contract";
+import type { Run } from "@compactor/ledger";
+import { FieldCounts, type Pair, type Policy, UncomparedEdges, verdictTest } from "@compactor/rules";
+import type { RunEdges } from "@compactor/store";
 import { listingQuota } from "../listing-quota.ts";
 import type { Screened } from "./screen.ts";
 
 export function chooseMerges(
-  { candidates, decided, triage, order }: Screened,
+  { candidates, timeline, decided, triage, order }: Screened,
   explanations: Map<number, string | null>,
-  input: RunSettings,
+  { input, policy }: Run,
 ): { merges: Pair[]; kept: (Pair & { reason: KeptReason })[]; unverified: Pair[] } {
   const { keep, drop } = candidates;
   const mayList = listingQuota();
@@ -26,15 +28,17 @@ export function chooseMerges(
     ...candidates.pair(pair),
     explanation: order.tried.has(pair) ? explanations.get(pair) : null,
   });
-  const merged = [...order.tried]
-    .filter(([, outcome]) => outcome === "duplicate" || outcome === "gave_way")
-    .sort(([a], [b]) => Number(drop[a]) - Number(drop[b]))
-    .map(([number, outcome]) => {
-      const pair = explained(number);
-      return outcome === "duplicate" ? pair : { ...pair, keep: pair.drop, drop: pair.keep };
-    });
+  const stillHolds = verdictTest(policy, timeline);
+  const merges = decided.filter(stillHolds);
+  const merged = [...order.tried].filter(([, outcome]) => outcome === "duplicate" || outcome === "gave_way");
+  for (const [number, outcome] of merged.sort(([a], [b]) => Number(drop[a]) - Number(drop[b]))) {
+    const pair = explained(number);
+    const merge = outcome === "duplicate" ? pair : { ...pair, keep: pair.drop, drop: pair.keep };
+    if (stillHolds(merge)) merges.push({ ...merge, interrupted: timeline.liesBetween(merge.keep, merge.drop) });
+    else if (mayList("may_be_two_events")) kept.push([number, "may_be_two_events"]);
+  }
   return {
-    merges: [...decided, ...merged],
+    merges,
     kept: kept.sort(([a], [b]) => newestFirst(a, b)).map(([pair, reason]) => ({ ...explained(pair), reason })),
     unverified: unverified.map(explained),
   };
@@ -49,19 +53,11 @@ export function countFuller({ candidates: { keep, drop }, order, mayReverse }: S
   return new Set(left.map((pair) => keep[pair])).size;
 }
 
-/** Edges of the same words are left out: the exact stage has counted them. */
-export function countFields({ candidates, triage }: Screened, merges: Pair[], { fields }: Policy): FieldCounts {
+export async function countFields(store: RunEdges, merges: Pair[], { fields }: Policy): Promise<FieldCounts> {
   const counts = new FieldCounts(fields);
-  const keptFrom = new Map<Edge, Set<Traits>>();
-  triage.forEach((reason, pair) => {
-    if (reason !== "fields_differ") return;
-    const { keep, drop } = candidates.pair(pair);
-    if (keep.hash !== drop.hash) keptFrom.set(drop, (keptFrom.get(drop) ?? new Set<Traits>()).add(keep.traits));
-  });
-  for (const { keep, drop } of merges) {
-    counts.merged(keep.traits, drop.traits);
-    keptFrom.delete(drop);
-  }
-  for (const [edge, others] of keptFrom) counts.keptApart(edge.traits, [...others]);
+  for (const { keep, drop } of merges) counts.merged(keep.traits, drop.traits);
+  const uncompared = new UncomparedEdges(fields);
+  await store.countTraits((traits, edges) => uncompared.add(traits, edges));
+  uncompared.countIn(counts);
   return counts;
 }

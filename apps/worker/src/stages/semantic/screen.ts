@@ -1,17 +1,19 @@
 import { setImmediate } from "node:timers/promises";
 import type { KeptReason } from "@compactor/contract";
 import type { Run } from "@compactor/ledger";
-import { byId, type Decisions, decidedMerges, MergeOrder, type Pair, setAsideTest } from "@compactor/rules";
-import type { Candidates } from "./candidates.ts";
+import { byId, decidedMerges, isRelative, MergeOrder, type Pair, setAsideTest, type Timeline } from "@compactor/rules";
+import type { RunEdges } from "@compactor/store";
+import type { Candidates, CandidatesInContext } from "./candidates.ts";
 
-/** Millions of pairs at a stretch would keep the heartbeat waiting. */
-const PAIRS_AT_A_STRETCH = 100_000;
+/** Millions of pairs without a pause would keep the heartbeat waiting. */
+const PAIRS_BETWEEN_PAUSES = 100_000;
 
 /** Why a candidate pair needs no verdict; null if it does. */
 type Triage = KeptReason | "decided_duplicate" | "fields_differ" | null;
 
 export interface Screened {
   candidates: Candidates;
+  timeline: Timeline;
   /** The merges that people chose. */
   decided: Pair[];
   triage: Triage[];
@@ -22,26 +24,26 @@ export interface Screened {
 
 /** Settles what people have decided, and sets aside the pairs that are not worth a question. */
 export async function screen(
-  candidates: Candidates,
-  decisions: Decisions,
-  pinned: Set<string>,
+  { candidates, decisions, pinned, timeline }: CandidatesInContext,
+  { canRedate }: Pick<RunEdges, "canRedate">,
   { policy, input }: Run,
 ): Promise<Screened> {
   const { edges, numbers } = candidates;
-  const decided = decidedMerges(decisions.duplicates, byId(edges), policy, pinned);
+  const decided = decidedMerges(decisions.duplicates, byId(edges), policy, pinned, timeline);
   const survivorOf = new Map(decided.map(({ keep, drop }) => [drop, keep]));
-  const whySetAside = setAsideTest(policy, decisions);
+  const whySetAside = setAsideTest(policy, decisions, timeline);
   const triage: Triage[] = [];
   for (let pair = 0; pair < candidates.count; pair++) {
-    if (pair % PAIRS_AT_A_STRETCH === 0) await setImmediate();
+    if (pair % PAIRS_BETWEEN_PAUSES === 0) await setImmediate();
     const { keep, drop } = candidates.pair(pair);
     const isDecided = survivorOf.get(drop) === keep || survivorOf.get(keep) === drop;
     if (isDecided) triage.push("decided_duplicate");
-    else triage.push(policy.fields.allowMerge(keep.traits, drop.traits) ? whySetAside(keep, drop) : "fields_differ");
+    else triage.push(policy.fields.agree(keep.traits, drop.traits) ? whySetAside(keep, drop) : "fields_differ");
   }
   const mayReverse = (pair: number): boolean => {
     const { keep: newer, drop: older } = candidates.pair(pair);
-    return policy.fields.allowMerge(older.traits, newer.traits) && whySetAside(older, newer) === null;
+    // The older edge takes the newer one's `created_at`, which would move its "today" to another day.
+    return canRedate && !isRelative(older) && whySetAside(older, newer) === null;
   };
   const isOpen = (pair: number): boolean => triage[pair] === null;
   const order = new MergeOrder(edges.length, candidates, isOpen, input.keep === "fullest" ? mayReverse : undefined);
@@ -50,5 +52,5 @@ export async function screen(
     order.settle(Number(numbers.get(drop.id)), "dropped");
   }
   for (const id of pinned) if (numbers.has(id)) order.settle(Number(numbers.get(id)), "kept");
-  return { candidates, decided, triage, order, mayReverse };
+  return { candidates, timeline, decided, triage, order, mayReverse };
 }
