@@ -61,7 +61,7 @@ function endOf({ keep, drop }: Pair, policy: Policy): Consequences {
   const ends_at = endsBefore(end, drop.t_invalid) ? end : drop.t_invalid;
   const warnings: Notice[] = [];
   if (isStale({ ...drop, t_invalid: ends_at }, policy)) {
-    const message = `drop_id ends at ${ends_at}, over 30 days ago, so a later run will erase it unless it has keep_history.`;
+    const message = `drop_id ends at ${ends_at}, which is long past. So 30 days after the run that ends it, a later one will erase it, unless that has keep_history.`;
     warnings.push({ code: "end_long_past", message });
   }
   if (!keep.live || policy.fields.isRetired(keep.traits)) {

@@ -42,6 +42,9 @@ export async function listOpenReviews(
       const keep = edges.get(review.keep_id);
       const drop = edges.get(review.drop_id);
       if (keep?.hash !== keep_hash || drop?.hash !== drop_hash) continue;
+      // Two facts that might have replaced one another no longer clash once one of them has ended.
+      if (review.stage === "end" && [keep, drop].some(({ t_invalid }) => Date.parse(t_invalid ?? "") <= Date.now()))
+        continue;
       open.push({ pair, review: { ...review, keep: summaryOf(keep), drop: summaryOf(drop) } });
     }
     if (queued.next === null) break;

@@ -14,8 +14,10 @@ import {
   type SurvivorUpdate,
 } from "./inheritance.ts";
 import { barred, isStale, type Policy } from "./policy.ts";
+import { allFieldsOf, doubtOnDates, replacementGroupOf } from "./replacements.ts";
 import { beginningOf, isBefore } from "./time.ts";
 import type { Timing } from "./timing.ts";
+import type { Fields } from "./traits.ts";
 
 /** A change, with what its edges were when it was planned. */
 export interface PlannedChange extends ChangeRef {
@@ -92,12 +94,17 @@ function namedByPerson({ stage, hash, survivor_id, survivor_hash }: PlannedChang
   return stage === "end" ? decisions.supersededBy({ id: String(survivor_id), hash: String(survivor_hash) }, hash) : [];
 }
 
+export interface RecheckTerms {
+  policy: Policy;
+  decisions: Decisions;
+  lastTry: boolean;
+  /** By id, the fields of the edges to be ended that their traits leave out. */
+  bookkeeping?: Map<string, Fields>;
+}
+
 /** Checks each change again against the edges as locked, in plan order, and works out what survivors inherit. */
-export function recheckBatch(
-  changes: ChangeToCheck[],
-  { edges, busy }: Locks,
-  { policy, decisions, lastTry }: { policy: Policy; decisions: Decisions; lastTry: boolean },
-): BatchToApply {
+export function recheckBatch(changes: ChangeToCheck[], { edges, busy }: Locks, terms: RecheckTerms): BatchToApply {
+  const { policy, decisions, lastTry } = terms;
   const batch: BatchToApply = { cleared: [], skips: [], waiting: 0, updates: [] };
   const survivors = new Survivors();
   const heldUp = new Set(busy);
@@ -121,7 +128,7 @@ export function recheckBatch(
         ? whyNotErase(change, edge, policy)
         : (whyEdgesDiffer(change, edge, survivor) ??
           (change.stage === "end"
-            ? whyNotEnd(change, edge, edges, policy, decisions)
+            ? whyNotEnd(change, edge, edges, terms)
             : whyNotMerge(
                 change,
                 survivors.redated(edge),
@@ -178,19 +185,34 @@ function whyNotEnd(
   change: PlannedChange,
   edge: LockedEdge,
   edges: Map<string, LockedEdge>,
-  policy: Policy,
-  decisions: Decisions,
+  terms: RecheckTerms,
 ): SkipReason | null {
+  const { policy, decisions } = terms;
   const survivor = edges.get(String(change.survivor_id)) as LockedEdge;
   if (change.ends_at === null || beginningOf(survivor) !== change.ends_at) return "survivor_changed";
   if (policy.fields.isRetired(survivor.traits)) return "survivor_changed";
   if (!startsBefore(edge, change.ends_at)) return "edge_changed";
+  if (change.decided_by === "claude") return whyNotReplaced(edge, survivor, terms);
   const named = namedByPerson(change, decisions).flatMap((id) => edges.get(id) ?? []);
   if (named.length === 0 || (decisions.on(survivor, edge)?.verdict ?? "supersedes") !== "supersedes")
     return "decision_changed";
   if (decisions.closesRing(survivor, edge)) return "decision_changed";
   if (!named.includes(edge) && !copyBeganBefore(edge, change.ends_at)) return "edge_changed";
   return named.some(({ traits }) => policy.fields.agree(traits, edge.traits)) ? null : "match_also_differs";
+}
+
+/** Claude's word holds only while the dates and fields bear it out, and no person has decided otherwise. */
+function whyNotReplaced(
+  edge: LockedEdge,
+  survivor: LockedEdge,
+  { policy, decisions, bookkeeping }: RecheckTerms,
+): SkipReason | null {
+  const decision = decisions.on(survivor, edge);
+  if (decision && decision.verdict !== "distinct") return "decision_changed";
+  if (decisions.keepApart(survivor, edge)) return "decided_distinct";
+  if (doubtOnDates(survivor, edge, allFieldsOf(edge.traits, bookkeeping?.get(edge.id)), policy)) return "edge_changed";
+  const groupOf = ({ traits }: LockedEdge): string => replacementGroupOf(traits, policy.fields);
+  return groupOf(edge) === groupOf(survivor) ? null : "match_also_differs";
 }
 
 function whyNotMerge(

@@ -12,6 +12,7 @@ export * from "./fold.ts";
 export * from "./inheritance.ts";
 export * from "./nodes/index.ts";
 export * from "./policy.ts";
+export * from "./replacements.ts";
 export * from "./semantic.ts";
 export * from "./set-aside.ts";
 export * from "./time.ts";

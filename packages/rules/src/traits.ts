@@ -5,6 +5,8 @@ export type Fields = Map<string, string>;
 export interface Traits {
   /** The values that the store compares exactly, whatever a run says. */
   match: string;
+  /** Where `match` covers both nodes, as in a graph: the same for the source alone. */
+  matchButTarget?: string;
   fields: Fields;
   /** Whether `fact` holds any words. */
   hasSentence: boolean;

@@ -2,6 +2,7 @@ import type { ChangeStage } from "@compactor/contract";
 import { type Database, type Ledger, type Run, searchTransaction } from "@compactor/ledger/sql";
 import { type EdgeStore, type RunEdges, recheckerOf, type StoreSource } from "@compactor/store";
 import { applyBatch, undoBatch } from "./batches.ts";
+import { readBookkeeping } from "./edges/bookkeeping.ts";
 import { readCopiesOf, readEdges, readMergeable, readSameNodeGroups } from "./edges/mergeable.ts";
 import { countTraits, listVersions, readTextsToEmbed, sampleDimensions, streamVectors } from "./edges/vectors.ts";
 import { importEdges } from "./import/store.ts";
@@ -60,12 +61,13 @@ function whyNoEnds({ name, lease, mapped: { t_invalid } }: EdgeTable): string | 
 
 function edgesOf(table: EdgeTable, run: Run, { write, readLong }: Ledger): RunEdges {
   const scope = scopeOf(table, run);
-  const recheck = recheckerOf(run);
+  const recheck = recheckerOf(run, (tx, ids) => readBookkeeping(tx, scope, ids));
   const stages: ChangeStage[] = table.mapped.deleted_at ? ["stale", "purge"] : ["stale", "purge", "exact", "semantic"];
   return {
     irreversible: table.deleteHazards.length > 0 ? { stages, because: inWords(table.deleteHazards) } : undefined,
     hasLiveEdges: () => readLong((tx) => hasLiveEdges(tx, scope.table, run.project)),
     readEdges: (tx, ids) => readEdges(tx, scope.table, run.project, ids),
+    readBookkeeping: (tx, ids) => readBookkeeping(tx, scope, ids),
     readMergeable: (tx, ids) => readMergeable(tx, scope, ids),
     readCopiesOf: (tx, ids) => readCopiesOf(tx, scope, ids),
     canRedate: table.canRedate,

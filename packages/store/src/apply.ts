@@ -21,13 +21,14 @@ import {
   recheckBatch,
   type Skip,
 } from "@compactor/rules";
+import type { RunEdges } from "./edge-store.ts";
 
 /** Reads and locks edges, so that the write which follows finds them unchanged, or fails. */
 export type LockEdges = (ids: Set<string>) => Promise<Locks>;
 
 export type Recheck = (tx: Tx, range: Range, lastTry: boolean, lock: LockEdges) => Promise<BatchToApply & Locks>;
 
-export function recheckerOf({ number, project, policy }: Run): Recheck {
+export function recheckerOf({ number, project, policy }: Run, readBookkeeping?: RunEdges["readBookkeeping"]): Recheck {
   let known: { version: string; decisions: Decisions } | undefined;
   return async (tx, range, lastTry, lock) => {
     // A person may decide, or withdraw a decision, while a plan is being carried out.
@@ -37,7 +38,9 @@ export function recheckerOf({ number, project, policy }: Run): Recheck {
     const changes = await readPlannedChanges(tx, number, range);
     if (decisions.separatesAny) decisions.learn(await readPlannedWords(tx, number, range));
     const locks = await lock(edgeIdsOf(changes, decisions));
-    return { ...locks, ...recheckBatch(changes, locks, { policy, decisions, lastTry }) };
+    const ending = changes.flatMap(({ stage, edge_id }) => (stage === "end" ? edge_id : []));
+    const bookkeeping = ending.length > 0 ? await readBookkeeping?.(tx, ending) : undefined;
+    return { ...locks, ...recheckBatch(changes, locks, { policy, decisions, lastTry, bookkeeping }) };
   };
 }
 

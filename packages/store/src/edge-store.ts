@@ -10,7 +10,7 @@ import {
   type Edge as WholeEdge,
 } from "@compactor/contract";
 import type { Database, Ledger, Paging, Range, Run, Search, Slice, Tx } from "@compactor/ledger";
-import type { BatchToApply, Copy, Edge, Merge, Pair, Timeline, Traits } from "@compactor/rules";
+import type { BatchToApply, Copy, Edge, Fields, Merge, Pair, Timeline, Traits } from "@compactor/rules";
 import type { IncomingRow, Stored } from "./importing.ts";
 import type { Mark, MarksWanted } from "./marks.ts";
 import type { NodeStore } from "./nodes.ts";
@@ -83,6 +83,8 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   hasLiveEdges(): Promise<boolean>;
   /** Live or not, newest first. */
   readEdges(tx: Tx, ids: string[]): Promise<Edge[]>;
+  /** By id, the fields that the store's description lists as bookkeeping, and that are therefore not among an edge's traits. */
+  readBookkeeping?(tx: Tx, ids: string[]): Promise<Map<string, Fields>>;
   /** Those of the ids that are mergeable edges, newest first. */
   readMergeable(tx: Tx, ids: string[]): Promise<Edge[]>;
   /** The mergeable edges with the same words as one of these edges. */

@@ -82,6 +82,9 @@ export async function recordUndone(
   const ends = cleared.filter(({ ending }) => ending);
   await restateInheritance(tx, restated);
   await withdrawSupersessions(tx, run.project, ends);
+  // Claude's verdicts are cached, so without a decision the next run would end the same facts again.
+  const overruled = ends.filter(({ decided_by }) => decided_by === "claude").flatMap(distinctFromSurvivor);
+  if (overruled.length > 0) await recordDecisions(tx, run.project, overruled, run.requested_by);
   if (run.input.keep_apart) {
     await recordDecisions(tx, run.project, [...cleared.flatMap(asDistinct), ...apartFromChain], run.requested_by);
   }
@@ -150,8 +153,10 @@ async function takeBackInherited(
   return disinherit(merges, (merge) => merge.run === first.run && seqs.has(merge.seq), edges);
 }
 
-function asDistinct({ edge_id, hash, survivor_id, survivor_hash, ending }: AppliedChange): PairDecision[] {
-  if (ending || survivor_id === null || survivor_hash === null) return [];
+const asDistinct = (change: AppliedChange): PairDecision[] => (change.ending ? [] : distinctFromSurvivor(change));
+
+function distinctFromSurvivor({ edge_id, hash, survivor_id, survivor_hash }: AppliedChange): PairDecision[] {
+  if (survivor_id === null || survivor_hash === null) return [];
   return [{ keep: { id: survivor_id, hash: survivor_hash }, drop: { id: edge_id, hash }, verdict: "distinct" }];
 }
 

@@ -1,9 +1,11 @@
 import {
+  discardDecidedEnds,
   discardPlan,
   noteFieldCounts,
   noteOnRun,
   planMerges,
   type Run,
+  readPinned,
   recordFoldings,
   recordKeptEvents,
   recordKeptPairs,
@@ -32,7 +34,8 @@ const wordsIn = ({ input }: Run): ((edge: Edge) => string) => (input.fold_text ?
 /** Plans the ends that people decided on, then the merges of exact copies. Returns how many merges. */
 export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run): Promise<number> {
   return ledger.writeLong(async (tx) => {
-    await discardPlan(tx, run.number, ["end", "exact"]);
+    await discardPlan(tx, run.number, ["exact"]);
+    await discardDecidedEnds(tx, run.number);
     const decisions = await readDecided(tx, store, run);
     const pinned = await planEnds(tx, store, run, decisions);
     const placer = new CopyPlacer(run.policy, decisions, pinned);
@@ -67,7 +70,7 @@ async function planEnds(tx: Tx, store: RunEdges, run: Run, decisions: Decisions)
     ends.map(({ drop }) => foldingOf(drop)),
   );
   await planMerges(tx, run.number, "end", ends);
-  return new Set(ends.map(({ keep }) => keep.id));
+  return readPinned(tx, run.number);
 }
 
 /** The store plans the groups of one spelling, which is far quicker. It also meets the copies that folding kept. */

@@ -4,6 +4,11 @@ import type { Run } from "../fence.ts";
 import { changes, runs } from "../schema.ts";
 import { timestamp } from "../values.ts";
 
+/** A retried stage replaces what it planned before. The ends that Claude found are another stage's, and stay. */
+export async function discardDecidedEnds(tx: Tx, run: number): Promise<void> {
+  await tx.delete(changes).where(sql`run = ${run} and stage = 'end' and decided_by = 'person'`);
+}
+
 /**
  * Takes out of the plan the erasures of edges that a run ended less than `stale_after_days` ago, and returns how many.
  * Such an end may lie years back, and the next night would otherwise erase the fact before anyone had seen it end.

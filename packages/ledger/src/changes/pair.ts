@@ -119,12 +119,16 @@ export async function recordKeptPairs(
 
 export async function queueReviews(tx: Tx, { number: run, project }: RunRow, stage: ChangeStage): Promise<void> {
   const key = keyOfPair(sql`survivor_id`, sql`edge_id`, sql`hash`);
+  // The stage `end` may have queued the same pair, with more to say: Claude's second opinion, and what the dates show.
+  const isQueuedAsEnd = sql`reviews.run = ${run} and ${stage}::text <> 'end'
+    and exists (select from ${keptPairs} k where k.run = ${run} and k.seq = reviews.seq and k.stage = 'end')`;
   await tx.execute(sql`insert into ${reviews} (project, pair, keep_id, keep_hash, drop_id, drop_hash, run, seq)
     select ${project}, ${key}, survivor_id, survivor_hash, edge_id, hash, run, seq
     from ${keptPairs} where run = ${run} and stage = ${stage} and edge_id <> survivor_id
       and (reason in ('conflict', 'unsure', 'ambiguous') or stage = 'exact' and reason = 'would_shorten')
     on conflict (project, pair) do update set keep_id = excluded.keep_id, keep_hash = excluded.keep_hash,
-      drop_id = excluded.drop_id, drop_hash = excluded.drop_hash, run = excluded.run, seq = excluded.seq`);
+      drop_id = excluded.drop_id, drop_hash = excluded.drop_hash, run = excluded.run, seq = excluded.seq
+      where not (${isQueuedAsEnd})`);
   // Another model, or other dates, may have settled what an earlier run left open.
   await tx.execute(sql`delete from ${reviews} where project = ${project} and pair in (
     select ${key} from ${keptPairs} where run = ${run} and reason in ('distinct', 'reverse'))`);

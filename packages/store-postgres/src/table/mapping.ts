@@ -31,6 +31,8 @@ export interface Mapping {
   others: Column[];
   /** What is mapped or mere bookkeeping inside JSON columns, and so none of those fields. */
   claimedPaths: JsonPath[];
+  /** What the description lists as bookkeeping. */
+  bookkeeping: Slot[];
   fieldChoice: FieldChoice;
   /** Whether a merge may write `created_at`: it is not computed, and no key or compared column rests on it. */
   canRedate: boolean;
@@ -67,11 +69,13 @@ export function mapColumns({ name: table, columns }: Shape, description: TableDe
   const matchAlso = [...findAll("match_also", exactly), ...nodeKeys];
   const inherited = [...findAll("inherit", inherit), ...findAll("inherit_owners", inherit_owners)];
 
+  const bookkeeping = findAll("bookkeeping", description.bookkeeping);
+
   const usedAs = (role: Role, slots: Slot[]): Use[] => slots.map((slot) => [role, slot]);
   const uses = [
     ...(Object.entries(mapped) as Use[]),
     ...usedAs("inherit", inherited),
-    ...usedAs("bookkeeping", findAll("bookkeeping", description.bookkeeping)),
+    ...usedAs("bookkeeping", bookkeeping),
     ...usedAs("match_also", matchAlso),
   ];
   const keys = usedAs("a key", Object.values(mapped).flatMap(keysOf));
@@ -94,6 +98,7 @@ export function mapColumns({ name: table, columns }: Shape, description: TableDe
     others: columns.filter(
       (column) => !derivedTypes.includes(column.baseType) && !uses.some(([, used]) => isSame(used, column)),
     ),
+    bookkeeping,
     claimedPaths: uses.flatMap(([, { path }]) => path ?? []),
     canRedate: canRedate(mapped, [...uses, ...keys]),
     fieldChoice: {

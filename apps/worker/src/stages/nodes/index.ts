@@ -10,9 +10,10 @@ import {
   recordKeptNodes,
 } from "@compactor/ledger";
 import { noteModel, zeroLimitOf } from "../budget.ts";
+import { estimateOf } from "../estimate.ts";
 import { listingQuota } from "../listing-quota.ts";
 import type { AllPorts } from "../ports.ts";
-import { estimateOf, warningsOn } from "../semantic/report.ts";
+import { warningsOn } from "../semantic/report.ts";
 import { holdBack } from "./hold-back.ts";
 import { survey } from "./survey.ts";
 import { verifyNodes } from "./verify.ts";

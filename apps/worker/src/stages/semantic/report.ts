@@ -1,8 +1,8 @@
-import { setImmediate } from "node:timers/promises";
-import type { Estimate, Notice, RunDetails, RunSettings, SimilarityBin } from "@compactor/contract";
-import { estimateUsage, PAIRS_PER_REQUEST, type Problem, type Question } from "@compactor/judge";
-import { costOf, type Price, type Tokens } from "@compactor/runtime";
+import type { Notice, RunDetails, RunSettings, SimilarityBin } from "@compactor/contract";
+import { estimateUsage, type Problem, type Question } from "@compactor/judge";
+import type { Price } from "@compactor/runtime";
 import { zeroLimitOf } from "../budget.ts";
+import { estimateOf } from "../estimate.ts";
 import type { Account } from "../verdicts.ts";
 import type { Findings } from "./findings.ts";
 import { countFuller } from "./plan.ts";
@@ -32,22 +32,6 @@ export async function detailsOf(
     estimate: zeroLimitOf(input) ? await estimateOf(unverified, price, estimateUsage) : undefined,
     similarity_histogram: histogramOf(similarities, input.similarity_threshold),
   };
-}
-
-/** Goes in slices, between which the heartbeat has its turn. */
-export async function estimateOf<Asked>(
-  questions: Asked[],
-  price: Price | undefined,
-  usageOf: (some: Asked[]) => Tokens & { requests: number },
-): Promise<Estimate> {
-  const total = { pairs: questions.length, requests: 0, input_tokens: 0, output_tokens: 0 };
-  const slice = 1000 * PAIRS_PER_REQUEST;
-  for (let start = 0; start < questions.length; start += slice) {
-    await setImmediate();
-    const usage = usageOf(questions.slice(start, start + slice));
-    for (const name of ["requests", "input_tokens", "output_tokens"] as const) total[name] += usage[name];
-  }
-  return { ...total, cost_usd: costOf(total, price) };
 }
 
 /** In steps of 0.01, from the threshold up. */

@@ -3,7 +3,7 @@ import type { Run } from "@compactor/ledger";
 import { type Account, type Inquiry, Verdicts, type VerifyPorts } from "../verdicts.ts";
 import type { Screened } from "./screen.ts";
 
-const onEdges: Inquiry<Question, EdgeVerdict> = {
+export const onEdges: Inquiry<Question, EdgeVerdict> = {
   keyOf: questionKey,
   ask: (verifier, ...request) => verifier.verify(...request),
 };
