@@ -19,6 +19,7 @@ for (const product of PRODUCTS) {
   describeStore({
     name: product,
     idOf: (project, id) => `${project}/${id}`,
+    keepsNodes: true,
     cannotExpress,
     async open({ limits }) {
       const owner = await openOwner(product, inject("graphUrls")[product]);

@@ -1,35 +1,11 @@
+// The built-in table takes the suite in process. This one takes it through the workflows, whose results it also checks.
 import { runSql } from "../../../test/own-table/tables.ts";
 import { allCases } from "../../../test/rules/cases.ts";
 import { startService } from "../../../test/support/service.ts";
 import { createMigratedDatabase } from "../../../test/support/stack.ts";
 import { describeStore } from "../../store/test/conformance.ts";
 import { randomCopies } from "../../store/test/random-copies.ts";
-
-/** A table whose columns have the fields' own names. */
-function usedBySql(service, table, isLive, rowOf = (edge) => edge) {
-  const { sql } = service;
-  const live = (project) => sql`project = ${project} and ${sql.unsafe(isLive)}`;
-  return {
-    service,
-    insert(project, edges) {
-      const rows = JSON.stringify(edges.map((edge) => ({ ...rowOf(edge), project })));
-      return sql`insert into ${sql(table)} select * from json_populate_recordset(null::${sql(table)}, ${rows}::text::json)`;
-    },
-    edit: async (project, id, fields) =>
-      (await sql`update ${sql(table)} set ${sql(fields)} where ${live(project)} and id = ${id}`).count > 0,
-    erase: (project, id) => sql`delete from ${sql(table)} where project = ${project} and id = ${id}`,
-    liveFacts: async (project) =>
-      Object.fromEntries(await sql`select id, fact from ${sql(table)} where ${live(project)}`.values()),
-    dump: async (project) => [
-      ...(await sql`select t::text from ${sql(table)} t where project = ${project} order by id`),
-    ],
-  };
-}
-
-describeStore({
-  name: "the built-in table",
-  open: async (options) => usedBySql(await startService(options), "compactor.edges", "deleted_at is null"),
-});
+import { usedBySql } from "./used-by-sql.ts";
 
 const others = [...allCases, ...randomCopies].flatMap(({ edges }) =>
   edges.flatMap(({ attributes = {} }) => Object.entries(attributes)),

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { allCases, judgeOf } from "../../../test/rules/cases.ts";
 import { daysFromNow, withDefaults } from "../../../test/support/edges.ts";
 import { newProject, type startService } from "../../../test/support/service.ts";
+import { hasTemporal } from "../../../test/support/stack.ts";
 import { planTonight, storyteller } from "./nights.ts";
 import { claimsOf, randomCopies } from "./random-copies.ts";
 
@@ -34,6 +35,8 @@ export interface Fixture {
   sentenceIn?(fact: string): string;
   /** Set if the store takes vectors of only one length. It must take 6. */
   hasOneVectorLength?: boolean;
+  /** Set if the store keeps more of a node than its name. */
+  keepsNodes?: boolean;
   /** Why the store's fields cannot express a case, if so. */
   cannotExpress?(example: { edges: Fields[]; input?: Fields; expect?: Fields }): string | undefined;
 }
@@ -43,7 +46,7 @@ const copies = (fact: string, older = {}) => [
   { id: `${fact}-2`, fact },
 ];
 
-/** What every store must pass. */
+/** What every store must pass. In a `db` file there are no workflows, so it leaves out their results and schedules. */
 export function describeStore({
   name,
   missing,
@@ -52,9 +55,16 @@ export function describeStore({
   sentenceIn = (fact) => fact,
   cannotExpress,
   hasOneVectorLength,
+  keepsNodes = false,
 }: Fixture) {
   let store: Opened;
-  const succeeded = (counts) => ({ status: "succeeded", error: null, counts, returned: counts });
+  const succeeded = (counts) => ({
+    status: "succeeded",
+    error: null,
+    counts,
+    ...(hasTemporal() && { returned: counts }),
+  });
+  const testWithTemporal = hasTemporal() ? test : () => {};
 
   /** A new project with these edges, or else a skipped test. */
   async function given(example, skip) {
@@ -319,7 +329,7 @@ export function describeStore({
       expect((await find(`${id("a")} ${source} ${relation} ${target} 50%`.toUpperCase())).items).toEqual(first.items);
     });
 
-    test("a schedule passes over a project until someone else changes it", async ({ skip }) => {
+    testWithTemporal("a schedule passes over a project until someone else changes it", async ({ skip }) => {
       const along = (axis) => [0, 1, 2, 3, 4, 5].map((place) => Number(place === axis));
       const other = { id: "other", fact: "other", embedding: along(1) };
       const edges = [...copies("fact").map((copy) => ({ ...copy, embedding: along(0) })), other];
@@ -338,34 +348,79 @@ export function describeStore({
       await store.edit(project, id("other"), { fact: "fact" });
       await night();
       expect(passed).toEqual([0, 1, 0, 1, 0]);
-
-      const withNodes = async () => {
-        const marks = new Set();
-        const wanted = { vectors: false, exactFor: [], nodes: true };
-        await store.service.store.readMarks(project, wanted, (mark) => marks.add(mark));
-        return marks;
-      };
-      expect(await withNodes()).toEqual(await withNodes());
     });
+
+    test("marks each edge and node, and a write changes the marks of only what it touched", async ({ skip }) => {
+      const { project, id } = await given({ edges: ["a", "b", "c"].map((fact) => ({ id: fact, fact })) }, skip);
+      const readMarks = async (nodes) => {
+        const marks = [];
+        await store.service.store.readMarks(project, { vectors: false, exactFor: [], nodes }, (mark) =>
+          marks.push(mark),
+        );
+        const ofEdges = marks.filter((mark) => mark.id !== "").sort((a, b) => (a.id < b.id ? -1 : 1));
+        return { ofEdges, ofNodes: new Set(marks.filter((mark) => mark.id === "")) };
+      };
+      const before = await readMarks(true);
+      const [a, b, c] = before.ofEdges;
+      expect(before.ofEdges.map((mark) => mark.id)).toEqual(["a", "b", "c"].map(id));
+      expect(before.ofNodes.size).toBe(keepsNodes ? 2 : 0);
+      expect(await readMarks(false)).toEqual({ ...before, ofNodes: new Set() });
+
+      await store.edit(project, id("b"), { fact: "other" });
+      const edited = await readMarks(true);
+      expect(edited).toEqual({ ...before, ofEdges: [a, { ...b, rest: expect.any(String) }, c] });
+      expect(edited.ofEdges[1].rest).not.toBe(b.rest);
+
+      await store.erase(project, id("b"));
+      const erased = await readMarks(true);
+      expect([erased.ofEdges, erased.ofNodes.size]).toEqual([[a, c], before.ofNodes.size]);
+      for (const mark of erased.ofNodes) expect([...before.ofNodes]).not.toContainEqual(mark);
+    });
+
+    /** Does some work between two batches of a run. No batch can begin while someone holds the run's row. */
+    async function betweenBatches(run, work) {
+      for (let isDone = false; !isDone; ) {
+        isDone = await store.service.sql.begin(async (tx) => {
+          const [{ finished_at }] =
+            await tx`select finished_at from compactor.runs where id = ${run.id} for no key update`;
+          expect(finished_at).toBeNull();
+          const applied = await tx`select from compactor.changes where run = ${run.number} and state = 'applied'`;
+          if (applied.length > 0) await work();
+          return applied.length > 0;
+        });
+      }
+    }
 
     test("loses no write of a writer beside the run", async ({ skip }) => {
       const facts = Array.from({ length: 120 }, (_, n) => `fact${n}`);
-      const { project, id } = await given({ edges: facts.flatMap((fact) => copies(fact)) }, skip);
+      const { project } = await given({ edges: facts.flatMap((fact) => copies(fact)) }, skip);
       const started = await store.service.start({ project });
-      await expect.poll(async () => (await store.service.changes(started)).length, { interval: 5 }).toBeGreaterThan(0);
       const written = {};
-      const queue = facts.toReversed().entries();
+      const rewriteOneSide = async ({ seq, edge_id, survivor_id }) => {
+        const edge = seq % 2 === 0 ? edge_id : survivor_id;
+        if (await store.edit(project, edge, { fact: `new ${seq}` })) written[edge] = `new ${seq}`;
+      };
+
+      // The last ten changes meet their write for certain. All the others race theirs.
+      let plan = [];
+      await betweenBatches(started, async () => {
+        plan = await store.service.changes(started);
+        for (const change of plan.slice(-10)) await rewriteOneSide(change);
+      });
+      expect(Object.keys(written)).toHaveLength(10);
+      const queue = plan.slice(0, -10).values();
       const writer = async () => {
-        for (const [turn, fact] of queue) {
-          const edge = id(`${fact}-${1 + (turn % 2)}`);
-          if (await store.edit(project, edge, { fact: `new ${fact}` })) written[edge] = `new ${fact}`;
-        }
+        for (const change of queue) await rewriteOneSide(change);
       };
       const [run] = await Promise.all([store.service.ended(started), writer(), writer()]);
+
       expect(run.status).toBe("succeeded");
+      const reasons = (await store.service.changes(run)).slice(-10).map(({ skip_reason }) => skip_reason);
+      expect(reasons).toEqual(Array(5).fill(["survivor_changed", "edge_changed"]).flat());
       const after = await store.liveFacts(project);
       expect(after).toMatchObject(written);
       expect(Object.keys(after)).toHaveLength(2 * facts.length - run.counts.exact_deduped);
+      expect(run.counts.exact_deduped).toBeGreaterThan(0);
       expect(run.counts.exact_deduped + run.details.skipped).toBe(facts.length);
     });
   });
