@@ -137,3 +137,10 @@ test("a restored edge is kept apart from its whole chain", async () => {
   await again({ dry_run: false });
   expect(await live()).toEqual(["copy", "has-cat"]);
 });
+
+test("a copy that was kept apart stays out of a chain that forms later", async () => {
+  const { client, project, again, live } = await plan(CHAIN);
+  await client.decide(project, { keep_id: "cat", drop_id: "copy", verdict: "distinct" });
+  await again({ dry_run: false });
+  expect(await live()).toEqual(["copy", "has-cat"]);
+});

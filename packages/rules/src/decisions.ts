@@ -110,21 +110,21 @@ export class Decisions {
   }
 
   /**
-   * Two wordings stay apart whichever copies carry them, folded ones included, and a copy that was kept from one twin is
-   * kept from all. Else a new copy would void the decision.
+   * Two wordings stay apart whichever copies carry them, folded ones included. A copy that was kept from one twin is kept
+   * from every edge, since its twin may go on to merge into any. Otherwise a new copy or a chain would void the decision.
    */
   keepApart(keep: Version, drop: Version): boolean {
     return this.separatesAny && this.covers(keep, drop) && this.on(keep, drop)?.verdict !== "duplicate";
   }
 
   private covers(keep: Version, drop: Version): boolean {
-    const isTwin = (): boolean => this.distinctCopies.has(drop.hash + drop.id);
-    if (keep.hash === drop.hash) return isTwin() || this.on(keep, drop) !== undefined;
+    if (this.distinctCopies.has(drop.hash + drop.id)) return true;
+    if (keep.hash === drop.hash) return this.on(keep, drop) !== undefined;
     if (this.opposites.get(keep.hash)?.has(drop.hash)) return true;
     const one = this.folded.get(keep.hash);
     const other = this.folded.get(drop.hash);
     if (!one || !other) return false;
-    return this.distinctFolded.has(eitherWay(one, other)) || (one === other && isTwin());
+    return this.distinctFolded.has(eitherWay(one, other));
   }
 }
 

@@ -72,16 +72,42 @@ test("says so when an untick was not stored, and ticks the box again", async () 
 test("names the fields that kept edges apart or differ, and plans again with them", async () => {
   const owned = (id, user_id, locale) => ({ id, attributes: { user_id, locale } });
   const project = await projectOf([owned("a", "ada", "de"), owned("b", "bo", "de"), owned("c", "bo", "pt")]);
-  const run = await api.client.compact({ project, dry_run: true });
+  const run = await api.client.compact({ project, dry_run: true, ignore_fields: ["locale"] });
   const { press, confirm, shows, field } = await open(`/runs/${run.id}`);
-  await shows(/apart by a field: user_id \(1 edge\).*ignore_fields.*differ in a field: locale \(1 merge\).*match_also/);
+  await shows(/user_id.*ignore_fields.*differ in a field: locale \(1 merge\).*match_also/);
 
   await press("Plan with them apart…");
   await field("Fields that need not agree").fill(" user_id ");
   await confirm("Start");
-  await shows("Kept apart by a field: locale");
+  await shows("differ in a field: user_id (1 merge)");
   const [again] = await api.client.runs({ project }).all();
   expect(again.input).toMatchObject({ match_also: ["locale"], ignore_fields: ["user_id"] });
+});
+
+test("keeps events and differing fields apart by default, until both rules are turned off", async () => {
+  const visit = (id, month, amount) => ({
+    id,
+    fact: "Ada paid.",
+    t_valid: `2024-${month}-01T00:00:00Z`,
+    attributes: { amount },
+  });
+  const project = await projectOf([visit("a", "01", 5), visit("b", "02", 7), visit("c", "03", 7)]);
+  const { page, dialog, field, press, follow, confirm, shows } = await open(`/projects/${project}`);
+  await press("Start a dry run…");
+  await confirm("Start");
+  await shows("Edges that would go 0");
+  await follow("Kept pairs");
+  await shows("They may be two events", page.getByRole("article"));
+  await follow("Details");
+  await shows("Kept as separate events 1");
+
+  await press("Plan again…");
+  await dialog.getByLabel("Keep events apart").uncheck();
+  await field("Fields that must agree").selectOption("None");
+  await confirm("Start");
+  await shows("Edges that would go 2");
+  const [{ input }] = await api.client.runs({ project }).all();
+  expect(input).toMatchObject({ keep_events: false, ignore_fields: "all" });
 });
 
 test("calls no survivor kept that the same run drops, and counts live edges apart from deleted ones", async () => {

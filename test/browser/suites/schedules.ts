@@ -20,7 +20,7 @@ test("creates, edits and deletes a schedule", async () => {
 
   await page.getByLabel("Change edges").check();
   await page.getByText("More options").click();
-  await page.getByLabel("Every field must agree").check();
+  await page.getByLabel("Fields that must agree", { exact: true }).selectOption("All");
   await press("Save…");
   await shows(/without asking: .* Facts that ended over 30 days ago are erased/, dialog);
   await confirm("Save");

@@ -27,12 +27,14 @@ export interface Draft
   extends Required<Pick<Options, "dry_run" | "tier" | "scope">>,
     Record<NumberName, string>,
     Record<"match_also" | "ignore_fields", NameList>,
-    Record<"isEstimate" | "isDeep" | "matchesAll" | "takesAllPairs" | "keepsFullest", boolean>,
-    Record<"fold_text" | "rescan", boolean> {
+    Record<"isEstimate" | "isDeep" | "takesAllPairs" | "keepsFullest", boolean>,
+    Record<"fold_text" | "keep_events" | "rescan", boolean> {
   /** Stands for `keep_history`. Its default depends on the store, so only a choice is sent. */
   history: "default" | "keep" | "merge";
   /** Whether `stale_after_days` is left out, null or a number. */
   endedFacts: "default" | "keep" | "erase";
+  /** Whether `match_also` or `ignore_fields` is `"all"`, which both cannot be at once. */
+  agreement: "default" | "all" | "none";
   /** Whether a schedule merges nodes too, which asks Claude in any tier. */
   mergesNodes: boolean;
   /** What the draft began as. An option that the form does not show cannot act, and goes back unchanged. */
@@ -40,7 +42,15 @@ export interface Draft
 }
 
 export function draftOf(given: Options, mergesNodes = false): Draft {
-  const { dry_run = true, tier = 1, scope = "project", keep_history, stale_after_days, match_also } = given;
+  const {
+    dry_run = true,
+    tier = 1,
+    scope = "project",
+    keep_history,
+    stale_after_days,
+    match_also,
+    ignore_fields,
+  } = given;
   const deep = isDeep(given);
   const typed = (name: NumberName): string => String(given[name] ?? "");
   return {
@@ -57,9 +67,10 @@ export function draftOf(given: Options, mergesNodes = false): Draft {
     isEstimate: isEstimate(given),
     rescan: given.rescan ?? false,
     takesAllPairs: given.similarity_threshold === null,
-    matchesAll: match_also === "all",
+    keep_events: given.keep_events ?? true,
+    agreement: match_also === "all" ? "all" : ignore_fields === "all" ? "none" : "default",
     match_also: listOf(match_also === "all" ? [] : match_also),
-    ignore_fields: listOf(given.ignore_fields === "all" ? ["all"] : given.ignore_fields),
+    ignore_fields: listOf(ignore_fields === "all" ? [] : ignore_fields),
     stale_after_days: String(stale_after_days ?? USUAL_STALE_DAYS),
     similarity_threshold: typed("similarity_threshold"),
     max_llm_calls: String(given.max_llm_calls || ""),
@@ -88,8 +99,9 @@ export function optionsOf(draft: Draft): Options {
     stale_after_days: { default: undefined, keep: null, erase: numberIn(draft.stale_after_days) }[draft.endedFacts],
     purge_after_days: numberIn(draft.purge_after_days),
     max_changes: dry_run ? undefined : numberIn(draft.max_changes),
-    match_also: draft.matchesAll ? "all" : listed(draft.match_also),
-    ignore_fields: namesIn(draft.ignore_fields).includes("all") ? "all" : listed(draft.ignore_fields),
+    match_also: draft.agreement === "all" ? "all" : listed(draft.match_also),
+    ignore_fields: draft.agreement === "none" ? "all" : listed(draft.ignore_fields),
+    keep_events: draft.keep_events ? undefined : false,
     fold_text: draft.fold_text || undefined,
     rescan: (tier === 2 && draft.rescan) || undefined,
     ...(tier === 2 && {

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { CheckField, ChoiceField, SelectField, TextField } from "../ui/fields.tsx";
-import { NameListField } from "../ui/name-list-field.tsx";
+import { AgreementFields } from "./agreement-fields.tsx";
 import { binder, type DraftProps, hint } from "./binding.tsx";
 import { ClaudeLimits } from "./claude-limits.tsx";
 import { asksClaude, comparesSameNodesOnly } from "./draft.ts";
@@ -75,6 +75,11 @@ export function OptionFields({ isOpen, offersNodes, children, ...props }: Option
               {...bind("fold_text")}
             />
           )}
+          <CheckField
+            label="Keep events apart"
+            hint={hint("keep_events", "Without this, “I had a migraine today” on three days becomes one.")}
+            {...bind("keep_events")}
+          />
         </div>
         <AgreementFields {...props} />
       </details>
@@ -124,30 +129,5 @@ function Tier2Fields(props: DraftProps): JSX.Element {
         />
       )}
     </>
-  );
-}
-
-function AgreementFields(props: DraftProps): JSX.Element {
-  const bind = binder(props);
-  return (
-    <div class="stack">
-      <CheckField
-        label="Every field must agree"
-        hint="Otherwise only those that name an owner, a state or a meaning, and those that you add."
-        {...bind("matchesAll")}
-      />
-      {!props.draft.matchesAll && (
-        <NameListField
-          label="Further fields that must agree"
-          hint={hint("match_also", "Such as metadata.locale.")}
-          {...bind("match_also")}
-        />
-      )}
-      <NameListField
-        label="Fields that need not agree"
-        hint={hint("ignore_fields", "With user_id here, one user's fact can merge into another's.")}
-        {...bind("ignore_fields")}
-      />
-    </div>
   );
 }

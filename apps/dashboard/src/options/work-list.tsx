@@ -20,6 +20,7 @@ export function WorkList({ work }: { work: Work }): JSX.Element {
     tier === 2 && !onlyEstimates && input.keep === "fullest" && "Newer edges merge into older ones that say more.",
     input.ignore_fields &&
       `Edges merge even if they differ in ${input.ignore_fields === "all" ? "any field" : input.ignore_fields.join(", ")}.`,
+    input.keep_events === false && "Copies merge even if their dates show that they may be two events.",
     periodsInWords(input),
     endedFactsInWords(input),
     purge_after_days && `Edges that merged over ${count(purge_after_days, "day")} ago are erased.`,

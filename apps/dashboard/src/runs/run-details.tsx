@@ -27,11 +27,13 @@ export function RunDetails({ run, tabs }: { run: Run; tabs: ComponentChildren })
       isCounted(details.edges_scanned) && {
         "Edges scanned": details.edges_scanned,
         "Live among them": details.live_edges,
+        ...(isCounted(details.kept_as_events) && { "Kept as separate events": details.kept_as_events }),
       }),
     ...(isOnEdges && {
       "Erase ended facts": days(input.stale_after_days),
       "Purge merged edges": days(input.purge_after_days),
       "Keep history": input.keep_history ? "yes" : "no",
+      "Keep events apart": input.keep_events === false ? "no" : "yes",
       "Fold text": input.fold_text ? "yes" : "no",
     }),
     "Most changes": input.max_changes ?? "no limit",
