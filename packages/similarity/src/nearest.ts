@@ -1,18 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { dot } from "./cosine.ts";
 import { loadKernel } from "./load-kernel.ts";
+import type { NearestRequest } from "./request.ts";
 import { shortlistsFor } from "./shortlists.ts";
-
-export interface NearestRequest {
-  /** Unit vectors of one length, as `unitCopyOf` makes them. */
-  rows: Float32Array[];
-  /** Each query looks only among the first `among` rows. */
-  queries: { vector: Float32Array; among: number }[];
-  count: number;
-  signal?: AbortSignal;
-  /** The most multiplications that an exact search may take. The default is a second or two. */
-  exactWork?: number;
-}
 
 export interface Neighbour {
   row: number;

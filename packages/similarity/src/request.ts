@@ -18,6 +18,17 @@ export interface ScanRequest {
   onProgress?: (fraction: number) => void;
 }
 
+export interface NearestRequest {
+  /** Unit vectors of one length, as `unitCopyOf` makes them. */
+  rows: Float32Array[];
+  /** Each query looks only among the first `among` rows. */
+  queries: { vector: Float32Array; among: number }[];
+  count: number;
+  signal?: AbortSignal;
+  /** The most multiplications that an exact search may take. The default is a second or two. */
+  exactWork?: number;
+}
+
 export const LOWEST_THRESHOLD = 0.5;
 
 export function checkRequest({ left, right, threshold, maxPairs, threads = 1 }: ScanRequest): void {

@@ -1,7 +1,7 @@
 // The kernel's part of a search for nearest rows: it compares the sketches of all queries and rows, tile by tile.
 import { roundUp, startKernel } from "./kernel.ts";
-import type { NearestRequest } from "./nearest.ts";
 import { principalDirections } from "./principal-directions.ts";
+import type { NearestRequest } from "./request.ts";
 import { BLOCK_ROWS } from "./rows.ts";
 import { createSketcher, type SketchShape } from "./sketch.ts";
 
