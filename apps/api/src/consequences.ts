@@ -25,7 +25,7 @@ export function consequencesOf(verdict: Decision["verdict"], pair: Pair, store: 
   return endOf(pair, policy);
 }
 
-/** A person outranks Claude, but not these. */
+/** The reasons for which no run will merge a pair, even though a person has called it a duplicate. */
 function* obstaclesToMerge({ keep, drop }: Pair, policy: Policy): Generator<Notice> {
   const around = { timing: timingOf(drop), isInterrupted: false, isJudged: true };
   if (barredByDates(keep, drop, around, policy)) {

@@ -54,7 +54,7 @@ export class NodesNow {
   }
 }
 
-/** Every review has two edges, for the programs that know no other kind. */
+/** Shows a node as an edge, since clients may expect every review to have `keep` and `drop`. */
 export function asEdge({ id, name, facts: [fact = ""] }: NodeSummary): EdgeSummary {
   return { id, source: name, relation: "", target: "", fact, t_valid: null, t_invalid: null, created_at: null };
 }

@@ -73,7 +73,7 @@ export async function checkNodeMerges(
   };
 }
 
-/** What a batch did, or undid. */
+/** What a batch did, or undid. A graph stores it as JSON until the batch is settled, so its names must stay. */
 export interface NodeBatch {
   merges: AppliedNodeMerge[];
   shifts: HashChange[];

@@ -69,7 +69,7 @@ export function reviewRoutes(api: Api, services: Services): void {
     async ({ params: { project }, query, body, caller }) => {
       const { keep_id, drop_id, verdict } = body;
       if (keep_id === drop_id) throw new InvalidInput("drop_id", "must differ from keep_id");
-      const { keep, drop, foldings, ...consequences } = await weigh(await services.store(), project, body);
+      const { keep, drop, foldings, ...consequences } = await describeDecision(await services.store(), project, body);
       if (verdict === "supersedes") await services.transaction((tx) => refuseRing(tx, project, keep, drop));
       const [receipt = { id: null, decided_by: caller.name, decided_at: new Date().toISOString() }] = query.dry_run
         ? []
@@ -92,7 +92,7 @@ async function refuseRing(tx: Tx, project: string, keep: Version, drop: Version)
 }
 
 /** What a decision is about, and what would follow from it. */
-async function weigh(store: EdgeStore, project: string, decision: DecisionInput) {
+async function describeDecision(store: EdgeStore, project: string, decision: DecisionInput) {
   const { subject = "edges", keep_id, drop_id, verdict } = decision;
   if ((subject === "nodes") !== (verdict === "same" || verdict === "different")) {
     throw new InvalidInput("verdict", 'must be same or different with subject "nodes", and only then');

@@ -17,7 +17,7 @@ export function planMerges(tx: Tx, run: number, stage: ChangeStage, merges: Pair
   return insertPairs(tx, changes, run, stage, merges, rowOfEdges);
 }
 
-/** The edges that supersede others in this run. It drops none of them. */
+/** Reads the ids of the edges that supersede others in this run, none of which it may drop. */
 export async function readPinned(tx: Tx, run: number): Promise<Set<string>> {
   const rows = await query<{ id: string }>(
     tx,

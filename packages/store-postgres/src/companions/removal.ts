@@ -3,7 +3,7 @@ import type { PlannedChange } from "@compactor/rules";
 import { deleteLockedRows, updateLockedRows } from "../edges/write.ts";
 import type { Scope } from "../scope.ts";
 import type { Reference } from "../table/references.ts";
-import { byIndex, idIn, itemLike, type LockedRow, type LockedTable, pick } from "./sheet.ts";
+import { byIndex, idIn, itemLike, type LockedRow, type LockedTable, pick } from "./locked-table.ts";
 import { type Parent, Surroundings } from "./surroundings.ts";
 
 interface RemovedRow {

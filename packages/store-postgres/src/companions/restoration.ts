@@ -7,8 +7,8 @@ import { findRelation } from "../table/catalog.ts";
 import { jsonForms } from "../table/json-path.ts";
 import { type Neighbour, readNeighbour } from "../table/neighbours.ts";
 import { findSlot } from "../table/slot.ts";
+import { byIndex, hasKey, idIn, itemLike, LockedTable } from "./locked-table.ts";
 import { type Recorded, readMovesTo, recordCompanions } from "./record.ts";
-import { byIndex, hasKey, idIn, itemLike, LockedTable } from "./sheet.ts";
 
 type Entry<Part extends "rows" | "cells" | "items"> = NonNullable<Companions[Part]>[number];
 

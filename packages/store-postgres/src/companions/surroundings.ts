@@ -9,7 +9,7 @@ import { mayNameAny, type Reference } from "../table/references.ts";
 import { Row } from "../table/row.ts";
 import type { Slot } from "../table/slot.ts";
 import type { ForeignKey, Storage } from "../table/storage.ts";
-import { hasKey, idIn, imageOf, type LockedRow, LockedTable, n, pick } from "./sheet.ts";
+import { hasKey, idIn, imageOf, type LockedRow, LockedTable, n, pick } from "./locked-table.ts";
 
 /** A row that a foreign key ties to another. */
 export interface Child {

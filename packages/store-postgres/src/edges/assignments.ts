@@ -9,7 +9,9 @@ import { castTo, nameOf, type Reader, type Slot } from "../table/slot.ts";
 import { shareOf, sourceSlots } from "../table/sources.ts";
 import { vectorOf } from "./lock.ts";
 
-/** One without a slot is for a field that is not mapped, and is passed over. */
+/**
+ * A new value for a slot. The slot is undefined for a field that is not mapped, and the assignment is then left out.
+ */
 export type Assignment = [Slot | undefined, SQL];
 
 /** The new value of each column. Inside JSON, a value that stays the same keeps its spelling. */

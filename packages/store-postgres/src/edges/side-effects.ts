@@ -20,14 +20,16 @@ export async function writeExactly<Result extends { count: number }>(
   { length: rows }: unknown[],
   statement: () => Promise<Result>,
 ): Promise<Result> {
-  // Deletes take companions along, and are watched together with those.
+  // A delete is not watched here: `watchTriggers` watches it together with the rows that leave with the edge.
   const isWatched = event !== "DELETE" && scope.table.storage.triggers.some(({ events }) => events.includes(event));
   const { result } = await watch(tx, scope, isWatched, event === "INSERT" ? 0 : rows, statement);
   if (result.count !== rows) throw refusal(`${result.count} rows were written for ${rows} edges.`);
   return result;
 }
 
-/** For work on the edges and their neighbours, which should overwrite this many rows. */
+/**
+ * Runs work that should overwrite this many rows of the edges and their neighbours, and checks that triggers add none.
+ */
 export function watchTriggers<Result>(tx: Tx, scope: Scope, overwrites: number, work: () => Promise<Result>) {
   const tables = [scope.table, ...scope.table.neighbours.byOid.values()];
   return watch(
@@ -53,7 +55,7 @@ async function watch<Result>(
   return { result, overreached };
 }
 
-/** Grows with each row that this transaction deletes anywhere, or updates among the edges. */
+/** Counts the rows that this transaction has deleted in any table, or updated in the edge table. */
 async function countOverwrites(tx: Tx, { storage }: EdgeTable): Promise<number> {
   await runDeferredTriggers(tx);
   const { rows } = await queryOne<{ rows: number }>(

@@ -2,8 +2,8 @@
 import { type Companions, type Image, query, type Tx } from "@compactor/ledger/sql";
 import type { ClearedChange, PlannedChange } from "@compactor/rules";
 import { sql } from "drizzle-orm";
+import { imageOf } from "../companions/locked-table.ts";
 import type { Recorded } from "../companions/record.ts";
-import { imageOf } from "../companions/sheet.ts";
 import type { Scope } from "../scope.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
 import { Row } from "../table/row.ts";
@@ -18,7 +18,7 @@ function writtenPaths(table: EdgeTable): Slot[] {
   );
 }
 
-/** Of each edge that a change is about to write to. */
+/** Reads the JSON as it is spelled now, in each edge that a change is about to write to. */
 export async function readSpellings(
   tx: Tx,
   { table, project }: Scope,

@@ -16,7 +16,7 @@ import {
 } from "@compactor/ledger/sql";
 import type { AppliedChange, ChangeRef, Ending, PlannedChange, SurvivorUpdate, Version } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
-import { hasKey, imageOf, type LockedRow, type LockedTable, n, pick } from "../companions/sheet.ts";
+import { hasKey, imageOf, type LockedRow, type LockedTable, n, pick } from "../companions/locked-table.ts";
 import type { Scope } from "../scope.ts";
 import type { Neighbour } from "../table/neighbours.ts";
 import { Row } from "../table/row.ts";
