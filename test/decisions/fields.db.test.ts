@@ -43,8 +43,13 @@ describe.concurrent("other fields", () => {
       { id: "newest", attributes: ada },
       ...pairs.semantic({ metadata: { valid: false } }, {}),
     ]);
-    const { kept_by_field, differing_fields } = (await plan({ tier: 2 })).details;
-    expect([kept_by_field, differing_fields]).toEqual([{ user_id: 1, "metadata.valid": 1 }, { weight: 1 }]);
+    const countsOf = async (tier) => {
+      const { kept_by_field, differing_fields } = (await plan({ tier })).details;
+      return [kept_by_field, differing_fields];
+    };
+    expect(await countsOf(1)).toEqual([{ user_id: 1 }, { weight: 1 }]);
+    // Of the four edges that are left, two have a user and one is marked.
+    expect(await countsOf(2)).toEqual([{ user_id: 2, "metadata.valid": 1 }, { weight: 1 }]);
   });
 
   test("outrank a person's merge, who is told so", async () => {

@@ -75,7 +75,7 @@ async function liveThrough(word) {
   await decide(id("b2"), "duplicate", id("b1"));
   claude.judge = (keep, drop) => ((keep.fact + drop.fact).includes("doubt") ? "unsure" : "duplicate");
   claude.next((verdicts) => message({ verdicts: verdicts.map((entry) => ({ ...entry, reason: `Of ${word}.` })) }));
-  const planned = await plan({ tier: 2, ignore_fields: [`${word}_state`] });
+  const planned = await plan({ tier: 2, ignore_fields: [`${word}_weight`] });
   await exclude(planned, { add: [id("a1")] });
   const applied = await apply(planned, { exclude_edge_ids: [id("b1")] });
   await undo(applied, { edge_ids: [id("a2")] });
@@ -113,7 +113,7 @@ test("a dump holds none of a forgotten project's words or vectors, and all of it
   const unused = Object.keys(before).filter((name) => full[name].length === before[name].length);
   // These are empty once a run has ended.
   expect
-    .soft(unused.filter((name) => !/migrations|change_places|scan_pieces|unsettled_batches/.test(name)))
+    .soft(unused.filter((name) => !/migrations|change_places|scan_pieces|kept_events|unsettled_batches/.test(name)))
     .toEqual([]);
   for (const name of ["changes", "kept_pairs", "runs", "verdicts"]) expect.soft(full[name].join()).toContain(WORD);
   expect(full.embeddings.join()).toContain(NUMBER);

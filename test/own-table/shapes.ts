@@ -93,6 +93,7 @@ export const shapes = [
         ...{ id: "id", source: "source", target: "target", relation: "kind", fact: "sentence", embedding: "vec" },
         ...{ t_valid: "since", t_invalid: "until", created_at: "seen", provenance: "sources", deleted_at: "gone" },
       },
+      bookkeeping: ["head", "tail", "number", "letters", "} target {"],
       match_also: ["scope"],
     },
   },

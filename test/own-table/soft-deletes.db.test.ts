@@ -8,7 +8,7 @@ afterAll(() => service.stop());
 
 /** 1 merges into 2, which inherits a start and a source. 3 merges into 4, which inherits nothing. */
 const twoPairs = `insert into edges (id, body, valid_at, episodes) values
-  (1, 'one', '2020-01-01', '{x}'), (2, 'one', '2021-01-01', '{y}'), (3, 'two', null, null), (4, 'two', null, null);`;
+  (1, 'Likes tea', '2020-01-01', '{x}'), (2, 'Likes tea', '2021-01-01', '{y}'), (3, 'two', null, null), (4, 'two', null, null);`;
 
 const onUpdate = (body) => plainTable + trigger("before update", `${body} return new;`);
 
@@ -45,8 +45,8 @@ test.for([
 
 test("a merge is skipped only if it would have to write a computed column", async () => {
   await given(`${plainTable} alter table edges drop episodes;
-    alter table edges add episodes text[] generated always as (array[note]) stored;
-    insert into edges (id, body, note) values (1, 'one', 'x'), (2, 'one', 'y'), (3, 'two', 'x'), (4, 'two', 'x');`);
+    alter table edges add updated_at text, add episodes text[] generated always as (array[updated_at]) stored;
+    insert into edges (id, body, updated_at) values (1, 'one', 'x'), (2, 'one', 'y'), (3, 'two', 'x'), (4, 'two', 'x');`);
   expect(await fates(await compact())).toEqual({ 1: "constraint", 3: "applied" });
 });
 
@@ -64,7 +64,7 @@ test("a trigger that logs, and stamps each row with its own time, stops neither 
 test("undo skips, alone, a row that a newer unique index refuses or that a trigger keeps deleted", async () => {
   await given(`${plainTable} ${twoPairs} insert into edges (id, body) values (5, 'three'), (6, 'three');`);
   const run = await compact();
-  await sql.unsafe(`create unique index on edges (body) where removed_at is null and body = 'one';
+  await sql.unsafe(`create unique index on edges (body) where removed_at is null and body = 'Likes tea';
     ${trigger("before update", "if old.id = 5 then return old; end if; return new;")}`);
   expect(await fates(await undo(run))).toEqual({ 1: "constraint", 3: "undone", 5: "constraint" });
   expect(await sql`select episodes from edges where id = 2`).toEqual([{ episodes: ["y", "x"] }]);

@@ -142,7 +142,7 @@ test("one that is accepted can be run and undone, and every table is then as it 
     fc.pre(project !== undefined);
     source = postgresStore(parseTableDescription(json));
     await service.reopenTable();
-    const run = await service.compact({ project, tier: 2, max_llm_calls: 0 });
+    const run = await service.compact({ project, tier: 2, max_llm_calls: 0, ignore_fields: "all" });
     expect([undefined, "id_not_unique"]).toContain(run.error?.code);
     merged += run.counts.exact_deduped;
     if (run.counts.exact_deduped + run.counts.stale_gc > 0)

@@ -180,6 +180,7 @@ describe("a description with an id of two columns, paths, and names and vectors 
         ...{ created_at: "doc.at", t_valid: "doc.since", provenance: "doc.from" },
         embedding: { table: "vectors", column: "vec", on: { shard: "shard", n: "n" } },
       },
+      bookkeeping: ["shard"],
     },
   );
 

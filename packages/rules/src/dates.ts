@@ -1,9 +1,15 @@
 // Whether the dates of two edges allow one to take the other in.
 import type { Instant } from "@compactor/contract";
 import type { Dates, Edge, Period } from "./edge.ts";
-import type { Policy } from "./policy.ts";
 import { beginningOf, endsBefore, isBefore, startOf } from "./time.ts";
 import type { Timing } from "./timing.ts";
+
+/** What these rules need to know of a run. */
+export interface DatePolicy {
+  asOf: Instant;
+  keepHistory: boolean;
+  keepEvents: boolean;
+}
 
 /** What is known of a merge besides the dates of its edges. */
 export interface Circumstances {
@@ -19,7 +25,12 @@ export type DatedEdge = Dates & Pick<Edge, "traits">;
 export type DateBar = "may_be_two_events" | "would_shorten" | "separate_periods";
 
 /** Why the dates do not let `keep` take in `drop`; null if they do. */
-export function barredByDates(keep: DatedEdge, drop: DatedEdge, around: Circumstances, policy: Policy): DateBar | null {
+export function barredByDates(
+  keep: DatedEdge,
+  drop: DatedEdge,
+  around: Circumstances,
+  policy: DatePolicy,
+): DateBar | null {
   const guardsEvents = policy.keepEvents && around.timing !== "lasting";
   if (guardsEvents && !around.isJudged && mayBeTwoEvents(keep, drop, around.timing)) return "may_be_two_events";
   const bar = barredByPeriods(keep, drop, policy);
@@ -31,7 +42,7 @@ export function barredByDates(keep: DatedEdge, drop: DatedEdge, around: Circumst
 }
 
 /** A merge never shortens a fact, and one that has not begun merges only with one that begins at the same time. */
-export function barredByPeriods(keep: Period, drop: Period, policy: Policy): DateBar | null {
+export function barredByPeriods(keep: Period, drop: Period, policy: DatePolicy): DateBar | null {
   if (policy.keepHistory && keep.t_invalid !== drop.t_invalid) return "separate_periods";
   if (endsBefore(keep.t_invalid, drop.t_invalid)) return "would_shorten";
   const isToCome = ({ t_valid }: Period): boolean => t_valid !== null && isBefore(policy.asOf, t_valid);

@@ -85,14 +85,14 @@ export class CopyPlacer {
     timeline: Timeline,
     policy: Policy,
   ): KeptReason | null {
-    if (this.decisions.keepApart(keep, drop)) return "decided_distinct";
     const timing = this.timings.get(drop.hash) ?? timingOf(drop);
     this.timings.set(drop.hash, timing);
     const around: Circumstances = { timing, isInterrupted: false, isJudged: false };
     // The timeline is asked last, as most pairs that stay are settled without it.
-    const bar = barred(keep, drop, around, policy);
-    if (bar || !timeline.liesBetween(stored, drop)) return bar;
-    return barred(keep, drop, { ...around, isInterrupted: true }, policy);
+    const bar =
+      barred(keep, drop, around, policy) ??
+      (timeline.liesBetween(stored, drop) ? barred(keep, drop, { ...around, isInterrupted: true }, policy) : null);
+    return bar ?? (this.decisions.keepApart(keep, drop) ? "decided_distinct" : null);
   }
 }
 

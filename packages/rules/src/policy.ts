@@ -1,14 +1,11 @@
 import type { FieldChoice, Instant, RunSettings } from "@compactor/contract";
-import { barredByDates, type Circumstances, type DateBar, type DatedEdge } from "./dates.ts";
+import { barredByDates, type Circumstances, type DateBar, type DatedEdge, type DatePolicy } from "./dates.ts";
 import type { Edge, Period } from "./edge.ts";
 import { FieldRules } from "./fields.ts";
 import { daysBefore, endsBefore } from "./time.ts";
 
 /** What the rules need to know of a run. */
-export interface Policy {
-  asOf: Instant;
-  keepHistory: boolean;
-  keepEvents: boolean;
+export interface Policy extends DatePolicy {
   fields: FieldRules;
   /** An edge that ended before this is stale; null when nothing is. */
   staleBefore: Instant | null;

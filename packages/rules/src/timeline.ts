@@ -18,6 +18,11 @@ interface Stay {
   target: string;
 }
 
+/** An edge's own stay, and all those of its source and label. */
+interface Position extends Stay {
+  stays?: Stay[];
+}
+
 /** In milliseconds, with the microseconds as a fraction. NaN for a time that `Date` cannot read. */
 const toNumber = (instant: Instant | null): number =>
   instant === null ? Number.NaN : Date.parse(instant) + Number(`0.${/\.\d{3}(\d+)/.exec(instant)?.[1] ?? 0}`);
@@ -29,6 +34,7 @@ const toNumber = (instant: Instant | null): number =>
 export class Timeline {
   private readonly stays = new Map<string, Stay[]>();
   private readonly sorted = new WeakMap<Stay[], Uint32Array>();
+  private readonly positions = new WeakMap<Placed, Position>();
   private readonly labels = new Map<string, string>();
 
   /** One owner's edges say nothing about another's. */
@@ -44,13 +50,24 @@ export class Timeline {
   /** Whether another value of either edge's label began between the two. */
   liesBetween(one: Placed, other: Placed): boolean {
     if (this.stays.size === 0) return false;
-    const ofOne = toNumber(beginningOf(one));
-    const ofOther = toNumber(beginningOf(other));
-    const targets = [one.target.toLowerCase(), other.target.toLowerCase()];
-    return [one, other].some((edge) => {
-      const stays = this.stays.get(this.keyOf(edge.source, edge.relation, this.ownerOf(edge)) ?? "");
-      return stays && this.hasOther(stays, Math.min(ofOne, ofOther), Math.max(ofOne, ofOther), targets);
-    });
+    const first = this.positionOf(one);
+    const second = this.positionOf(other);
+    const after = Math.min(first.began, second.began);
+    const before = Math.max(first.began, second.began);
+    const hasOther = (stays?: Stay[]): boolean =>
+      !!stays && this.hasOther(stays, after, before, [first.target, second.target]);
+    return hasOther(first.stays) || (second.stays !== first.stays && hasOther(second.stays));
+  }
+
+  /** One edge can be in thousands of pairs. */
+  private positionOf(edge: Placed): Position {
+    const position = this.positions.get(edge) ?? {
+      began: toNumber(beginningOf(edge)),
+      target: edge.target.toLowerCase(),
+      stays: this.stays.get(this.keyOf(edge.source, edge.relation, this.ownerOf(edge)) ?? ""),
+    };
+    this.positions.set(edge, position);
+    return position;
   }
 
   /** None for a label that is empty or has many values. */

@@ -26,7 +26,7 @@ const fill = (project, size) => {
 };
 
 async function* oneUpdate() {
-  yield [{ line: 1, edge: { id: "1", source: "a", target: "b", attributes: { at: performance.now() } } }];
+  yield [{ line: 1, edge: { id: "1", source: "a", target: "b", attributes: { updated_at: performance.now() } } }];
 }
 
 const page = { limit: 10 };

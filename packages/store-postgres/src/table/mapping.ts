@@ -1,5 +1,5 @@
 import type { FieldChoice } from "@compactor/contract";
-import { isKnownOwnerName } from "@compactor/rules";
+import { isIdName, isKnownOwnerName } from "@compactor/rules";
 import type { Problem } from "@compactor/store";
 import type { Column } from "./catalog.ts";
 import { type Field, fields, type TableDescription } from "./description.ts";
@@ -46,7 +46,11 @@ const writtenRoles: Role[] = [...markFields, ...inheritedFields, "inherit"];
 const sharingRoles: Role[] = ["project", "source", "target", "relation", "fact", "attributes"];
 
 /** Throws `Unfit` with everything that is wrong. */
-export function mapColumns({ name: table, columns }: Shape, description: TableDescription, find: Finder): Mapping {
+export function mapColumns(
+  { name: table, columns, isView }: Shape,
+  description: TableDescription,
+  find: Finder,
+): Mapping {
   const mapped: Mapped = {};
   for (const field of fields) {
     const given = description.columns[field];
@@ -90,14 +94,13 @@ export function mapColumns({ name: table, columns }: Shape, description: TableDe
   // The keys of `attributes` go by their own names, but a description may spell out their column.
   const prefix = `${mapped.attributes?.name}.`;
   const spellings = (name: string): string[] => (name.startsWith(prefix) ? [name, name.slice(prefix.length)] : [name]);
+  const unmapped = columns.filter((column) => !uses.some(([, used]) => isSame(used, column)));
   return {
     mapped: { ...mapped, id: mapped.id },
     matchAlso,
     inherited,
     owners: inherited.filter(({ name }) => inherit_owners.includes(name) || name.split(/[._]/).some(isKnownOwnerName)),
-    others: columns.filter(
-      (column) => !derivedTypes.includes(column.baseType) && !uses.some(([, used]) => isSame(used, column)),
-    ),
+    others: unmapped.filter((column) => !isAboutRow(column, ownNumberIn(mapped, unmapped), isView)),
     bookkeeping,
     claimedPaths: uses.flatMap(([, { path }]) => path ?? []),
     canRedate: canRedate(mapped, [...uses, ...keys]),
@@ -106,6 +109,21 @@ export function mapColumns({ name: table, columns }: Shape, description: TableDe
       ignore_fields: ignore_fields === "all" ? ignore_fields : ignore_fields?.flatMap(spellings),
     },
   };
+}
+
+/** Of an id of several columns, the one that is left beside the project and the owners. Of two, either may be a fact. */
+function ownNumberIn({ id, project }: Mapped, unmapped: Column[]): Column | undefined {
+  const isPartOf = (slot: Slot | undefined, column: Column): boolean => keysOf(slot).some((key) => isSame(key, column));
+  const left = unmapped.filter(
+    (column) => isPartOf(id, column) && !isPartOf(project, column) && !isKnownOwnerName(column.name),
+  );
+  return left.length === 1 ? left[0] : undefined;
+}
+
+/** A table's generated column is made from others, which are compared themselves. A view's may come from anywhere. */
+function isAboutRow(column: Column, ownNumber: Column | undefined, isView: boolean): boolean {
+  const mayBeOwner = isKnownOwnerName(column.name) || isIdName(column.name);
+  return column === ownNumber || derivedTypes.includes(column.baseType) || (!isView && !column.writable && !mayBeOwner);
 }
 
 const canRedate = ({ created_at }: Mapped, uses: Use[]): boolean =>
