@@ -10,7 +10,7 @@ function edgesAbout(project: string, person: number) {
     source: `${project}/${person}`,
     fact: "Works at Acme.",
     provenance: [kind],
-    attributes: { seeded_as: kind },
+    attributes: { content_hash: kind },
     embedding,
     ...fields,
   });
