@@ -1,6 +1,6 @@
 import type { DecisionInput, Instant } from "@compactor/contract";
 import type { Edge, Pair, Version } from "./edge.ts";
-import { type Folding, foldingOf, type Words } from "./fold.ts";
+import { copyKeyOf, type Folding, foldedHashesOfCopies, foldingOf, type Words } from "./fold.ts";
 import { eitherWay, indexBy } from "./keys.ts";
 import { barred, type Policy } from "./policy.ts";
 import type { Timeline } from "./timeline.ts";
@@ -30,7 +30,10 @@ export class Decisions {
   /** For each content that a decision keeps from another, or from its twin: those others. */
   private readonly opposites = new Map<string, Set<string>>();
   private readonly distinctCopies = new Set<string>();
+  /** For each content: its copy key, or else its stored folded hash, until an edge shows which key that stands for. */
   private readonly folded = new Map<string, string>();
+  private readonly byStoredHash: Map<string, [hash: string, folded: string][]>;
+  private readonly learnt = new Set<string>();
   private readonly distinctFolded = new Set<string>();
   private readonly separated: Version[] = [];
 
@@ -50,6 +53,7 @@ export class Decisions {
       if (drop_folded) this.folded.set(drop.hash, drop_folded);
     }
     for (const [hash, folded] of this.folded) this.cover({ hash, folded });
+    this.byStoredHash = indexBy([...this.folded], ([, folded]) => [folded]);
   }
 
   get separatesAny(): boolean {
@@ -65,11 +69,16 @@ export class Decisions {
   learn(edges: (Words & { hash: string })[]): Folding[] {
     if (!this.separatesAny) return [];
     return edges.flatMap((edge) => {
-      if (this.folded.has(edge.hash)) return [];
-      const folding = foldingOf(edge);
-      this.folded.set(edge.hash, folding.folded);
-      this.cover(folding);
-      return this.opposites.has(edge.hash) ? folding : [];
+      if (this.learnt.has(edge.hash)) return [];
+      this.learnt.add(edge.hash);
+      const isNew = this.opposites.has(edge.hash) && !this.folded.has(edge.hash);
+      const folded = copyKeyOf(edge);
+      const copies = foldedHashesOfCopies(edge).flatMap((stored) => this.byStoredHash.get(stored) ?? []);
+      for (const hash of [edge.hash, ...copies.map(([copy]) => copy)]) {
+        this.folded.set(hash, folded);
+        this.cover({ hash, folded });
+      }
+      return isNew ? foldingOf(edge) : [];
     });
   }
 

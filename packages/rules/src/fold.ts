@@ -20,10 +20,30 @@ export function foldText(text: string): string {
   return folded.join(" ") || text.replaceAll(" ", "");
 }
 
-/** Equal for edges that are copies under `fold_text`. It is a stored format. */
-export function foldedHash({ source, relation, target, fact }: Words): string {
-  return hash("sha256", JSON.stringify([source, foldText(relation), target, foldText(fact)]), "base64").slice(0, 22);
-}
+/** Between two words of a label. One between two digits, or at an end, as in `A-`, may be a sign or a range. */
+const separator = /(?<=[\p{L}\p{M}])[_-](?=[\p{L}\p{N}])|(?<=\p{N})[_-](?=\p{L})/gu;
+
+/** The same for labels that differ only as texts may, or in `_`, `-` and a space between their words. */
+const foldRelation = (relation: string, joint: string): string =>
+  foldText(relation.replace(separator, " ")).replace(
+    /(?<=[\p{L}\p{M}]) (?=[\p{L}\p{N}])|(?<=\p{N}) (?=\p{L})/gu,
+    joint,
+  );
+
+const hashOf = ({ source, target, fact }: Words, relation: string): string =>
+  hash("sha256", JSON.stringify([source, relation, target, foldText(fact)]), "base64").slice(0, 22);
+
+/** Equal for edges that are copies under `fold_text`. */
+export const copyKeyOf = (edge: Words): string => hashOf(edge, foldRelation(edge.relation, "_"));
+
+/** What a decision keeps of an edge's words. It is a stored format, in which the separators of a relation count. */
+export const foldedHash = (edge: Words): string => hashOf(edge, foldText(edge.relation));
+
+/** The folded hashes under which a copy of this edge may have been stored: its own, and one for each separator. */
+export const foldedHashesOfCopies = (edge: Words): string[] => [
+  foldedHash(edge),
+  ...["_", "-", " "].map((joint) => hashOf(edge, foldRelation(edge.relation, joint))),
+];
 
 /** Ties a content hash to the hash of its folded words. */
 export interface Folding {
@@ -38,7 +58,7 @@ export function foldedGroups(edges: Edge[]): Edge[][] {
   const folded = new Map<string, string>();
   const groups = new Map<string, Edge[]>();
   for (const edge of edges) {
-    const key = folded.get(edge.hash) ?? foldedHash(edge);
+    const key = folded.get(edge.hash) ?? copyKeyOf(edge);
     folded.set(edge.hash, key);
     if (!groups.get(key)?.push(edge)) groups.set(key, [edge]);
   }

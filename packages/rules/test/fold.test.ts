@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { foldedHash, foldText } from "../src/index.ts";
+import { copyKeyOf, Decisions, foldedHash, foldText } from "../src/index.ts";
 
 test.for([
   ["Ada works at Acme.", " ADA  works\tat\u00a0acme\n"],
@@ -40,4 +40,41 @@ test("the folded hash is a stored format", () => {
   expect(foldedHash({ source: "ada", relation: "WORKS_AT", target: "Acme", fact: "Ada works." })).toBe(
     "f+amU7k1xKSS+Yu1sM1LHs",
   );
+});
+
+const labelled = (relation, fact = "") => ({
+  id: relation + fact,
+  hash: relation + fact,
+  source: "a",
+  relation,
+  target: "b",
+  fact,
+});
+
+test.for([
+  ["DEPENDS_ON", "depends-on", true],
+  ["depends on", "Depends_On", true],
+  ["top_10", "top 10", true],
+  ["type A-", "type A", false],
+  ["scored 1-2", "scored 1 2", false],
+  ["offset_-5", "offset 5", false],
+  ["dependson", "depends on", false],
+])("the relations %j and %j are copies: %s", ([one, other, areCopies]) => {
+  expect(copyKeyOf(labelled(one)) === copyKeyOf(labelled(other))).toBe(areCopies);
+  expect(copyKeyOf(labelled("R", one))).not.toBe(copyKeyOf(labelled("R", other)));
+});
+
+test.for([
+  ["depends on", "Depends On"],
+  ["depends on", "DEPENDS_ON"],
+  ["DEPENDS_ON", "depends-on"],
+  ["is a-part_of", "IS A-PART_OF"],
+])("a stored decision on %j, whose edges have gone, covers %j", ([decided, copy]) => {
+  const keep = labelled(decided, "One");
+  const drop = labelled(decided, "Other");
+  const stored = { keep, drop, verdict: "distinct", keep_folded: foldedHash(keep), drop_folded: foldedHash(drop) };
+  const decisions = new Decisions([stored]);
+  const copies = ["one.", "other.", "third."].map((fact) => labelled(copy, fact));
+  decisions.learn(copies);
+  expect([decisions.keepApart(copies[0], copies[1]), decisions.keepApart(copies[0], copies[2])]).toEqual([true, false]);
 });

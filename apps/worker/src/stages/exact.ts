@@ -14,6 +14,7 @@ import {
 import {
   byId,
   CopyPlacer,
+  copyKeyOf,
   type Decisions,
   decidedEnds,
   decidedMerges,
@@ -29,7 +30,7 @@ import { KeptCopies, type ListedCopy } from "./kept-copies.ts";
 import type { Ports } from "./ports.ts";
 
 /** Equal for the edges that this run takes for copies. */
-const wordsIn = ({ input }: Run): ((edge: Edge) => string) => (input.fold_text ? foldedHash : ({ hash }) => hash);
+const wordsIn = ({ input }: Run): ((edge: Edge) => string) => (input.fold_text ? copyKeyOf : ({ hash }) => hash);
 
 /** Plans the ends that people decided on, then the merges of exact copies. Returns how many merges. */
 export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run): Promise<number> {
@@ -63,7 +64,8 @@ async function planEnds(tx: Tx, store: RunEdges, run: Run, decisions: Decisions)
         copies.push(copy);
     }
   }
-  const ends = decidedEnds(decisions, named, copies, run.policy, wordsIn(run));
+  // Undo finds the decision behind an end by the stored hash, so an end reaches no further than that.
+  const ends = decidedEnds(decisions, named, copies, run.policy, run.input.fold_text ? foldedHash : ({ hash }) => hash);
   await recordFoldings(
     tx,
     run.project,

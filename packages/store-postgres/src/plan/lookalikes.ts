@@ -12,7 +12,7 @@ const NOT_ASCII = "[^\\x01-\\x7f]+";
  * locale, so characters outside ASCII are only counted.
  */
 function outlineOf(text: SQL): SQL {
-  const bare = (ascii: SQL): SQL => sql`translate(lower(${ascii}), ${" .\t\n\v\f\r"}, '')`;
+  const bare = (ascii: SQL): SQL => sql`translate(lower(${ascii}), ${" ._-\t\n\v\f\r"}, '')`;
   return sql`case when octet_length(${text}) = length(${text}) or getdatabaseencoding() <> 'UTF8' then ${bare(text)} else (
     select ${bare(sql`ascii`)} || repeat('?', length(composed) - length(ascii))
     from regexp_replace(normalize(${text}, nfc), ${WIDE_SPACES}, '', 'g') composed,
