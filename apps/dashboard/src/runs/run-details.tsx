@@ -45,7 +45,7 @@ export function RunDetails({ run, tabs }: { run: Run; tabs: ComponentChildren })
     ...(isOnEdges && {
       Compared: SCOPES[input.scope],
       Survivor: input.keep === "fullest" ? "the fullest" : "the newest",
-      "Similarity above": String(input.similarity_threshold ?? "any"),
+      "Similarity above": String(details.similarity_histogram?.[0]?.above ?? input.similarity_threshold ?? "any"),
       "Edges without a vector": details.without_embedding,
       [input.rescan ? "Vectors compared, in a rescan" : "Vectors compared anew"]: details.vectors_compared,
     }),

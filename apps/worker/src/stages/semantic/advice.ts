@@ -17,7 +17,7 @@ export function adviceOn(run: Run, findings: Findings, screened: Screened, detai
 /** Each embedding model has its own scale of cosines. */
 function judgeThreshold({ input, policy }: Run, findings: Findings, { candidates }: Screened): Notice[] {
   const vectors = findings.vectorsCompared + findings.vectorsUnchanged;
-  if (input.scope === "same_nodes" || vectors < LEAST_VECTORS) return [];
+  if (findings.bySpelling || input.scope === "same_nodes" || vectors < LEAST_VECTORS) return [];
   const pairs = candidates.similarity.reduce((count, cosine) => count + Number(!Number.isNaN(cosine)), 0);
   const found = `Pairs above similarity_threshold ${input.similarity_threshold}: ${pairs}, among ${vectors} vectors.`;
   if (pairs < vectors / 100) {

@@ -33,7 +33,7 @@ export class Block {
 
 /** Reads one block or two, on `readers` connections, and gives their memory back when the work ends. */
 export async function withBlocks(
-  store: RunEdges,
+  store: Pick<RunEdges, "streamVectors">,
   source: VectorSource,
   pair: BlockPair,
   readers: number,

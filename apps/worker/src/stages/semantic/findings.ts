@@ -16,6 +16,8 @@ export class Findings {
   withoutEmbedding = 0;
   vectorsCompared = 0;
   vectorsUnchanged = 0;
+  /** The vectors were made from the spellings of the facts. */
+  bySpelling = false;
   count = 0;
   private readonly places = new Map<string, number>();
   private bytes = Buffer.alloc(64 * BYTES_PER_PAIR);

@@ -11,13 +11,19 @@ import { chooseMerges, countFields } from "./plan.ts";
 import { detailsOf, warningsOn } from "./report.ts";
 import { findCandidates } from "./scan.ts";
 import { screen } from "./screen.ts";
+import { forSpellings, noticeOfSpellings } from "./spelling.ts";
 import { verify } from "./verify.ts";
 
 /** Plans the merges of edges that say the same in other words, and returns how many; or the pieces to scan first. */
-export async function planSemantic(ports: AllPorts, run: Run, scanned: boolean): Promise<number | { pieces: Piece[] }> {
-  await noteModel(ports, run);
-  const findings = await findCandidates(ports, run, scanned);
+export async function planSemantic(
+  ports: AllPorts,
+  given: Run,
+  scanned: boolean,
+): Promise<number | { pieces: Piece[] }> {
+  await noteModel(ports, given);
+  const findings = await findCandidates(ports, given, scanned);
   if (!(findings instanceof Findings)) return { pieces: findings };
+  const run = findings.bySpelling ? forSpellings(given) : given;
   const events = await addEventPairs(ports, run, findings);
   const screened = await screen(await readCandidates(ports, run, findings), ports.store, run);
   const verified = await verify(ports, run, screened);
@@ -39,6 +45,7 @@ export async function planSemantic(ports: AllPorts, run: Run, scanned: boolean):
         "compare",
         fieldCounts,
       ),
+      ...noticeOfSpellings(run, findings),
       ...warningsOn(details, verified, run.input.scope),
       ...adviceOn(run, findings, screened, details),
     ]);

@@ -5,6 +5,7 @@ import { compare, withBlocks } from "./blocks.ts";
 import { MOST_CACHED_EDGES } from "./cache/last-scan.ts";
 import { type Seen, SeenRecorder } from "./cache/seen.ts";
 import { Findings } from "./findings.ts";
+import { forSpellings, spelledEdges } from "./spelling.ts";
 
 export type ScanPorts = Ports<"store" | "ledger" | "limits" | "signal" | "report">;
 
@@ -13,6 +14,8 @@ export interface Piece extends BlockPair {
   index: number;
   /** The embedding model whose cached vectors stand in for missing ones. */
   model?: string;
+  /** The project has no vectors, so the spellings of its facts stand in for them. */
+  bySpelling?: boolean;
 }
 
 /** The limit on blocks keeps a workflow's history small. A project that would need more gets larger blocks. */
@@ -72,10 +75,13 @@ export async function scan(
       phase: "scan",
     });
   onProgress(0);
-  const isCached = (run.details.live_edges ?? 0) <= MOST_CACHED_EDGES;
+  // Spellings are quick to make anew, and the cache would take them for the edges' own vectors.
+  const isCached = !piece.bySpelling && (run.details.live_edges ?? 0) <= MOST_CACHED_EDGES;
   const recorder = isCached ? new SeenRecorder(piece.left === piece.right) : undefined;
-  await withBlocks(ports.store, source, piece, readers, recorder, (left, right) =>
-    compare(ports, Number(run.input.similarity_threshold), left, right, findings, onProgress),
+  const edges = piece.bySpelling ? spelledEdges(ports) : ports.store;
+  const { input } = piece.bySpelling ? forSpellings(run) : run;
+  await withBlocks(edges, source, piece, readers, recorder, (left, right) =>
+    compare(ports, Number(input.similarity_threshold), left, right, findings, onProgress),
   );
   return recorder?.store(ports.ledger, run.project) ?? null;
 }

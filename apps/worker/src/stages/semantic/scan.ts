@@ -1,4 +1,5 @@
 import { type Run, readScanPieces, readSeen } from "@compactor/ledger";
+import { SPELLING_DIMENSIONS } from "@compactor/similarity";
 import { requireFit, type VectorSource } from "@compactor/store";
 import pLimit from "p-limit";
 import type { Ports } from "../ports.ts";
@@ -37,8 +38,12 @@ async function findSimilar(ports: ScanPorts & Ports<"judge">, run: Run, scanned:
   const source = sourceOf(ports, run, judge.embedder && cachedModelOf(run, judge.embedder));
   if (scanned) return gatherPieces(ports, run, source);
   if (judge.embedder) await embedMissing(ports, run, judge.embedder);
-  return (await scanIfKnown(ports, run, source)) ?? scanInFull(ports, run, source);
+  const known = await scanIfKnown(ports, run, source);
+  return known && known.vectorsCompared + known.vectorsUnchanged > 0 ? known : scanInFull(ports, run, source);
 }
+
+/** `dimensions` is the length of the project's vectors. */
+const isBySpelling = ({ model }: VectorSource, dimensions: number): boolean => model === undefined && dimensions === 0;
 
 async function scanIfKnown(ports: ScanPorts, run: Run, source: VectorSource): Promise<Findings | undefined> {
   if (run.input.rescan) return undefined;
@@ -52,10 +57,13 @@ async function scanIfKnown(ports: ScanPorts, run: Run, source: VectorSource): Pr
 async function scanInFull(ports: ScanPorts, run: Run, source: VectorSource): Promise<Findings | Piece[]> {
   const { store, ledger, limits } = ports;
   const dimensions = await store.sampleDimensions(source.model);
-  const bytes = (run.details.live_edges ?? 0) * Math.max(4 * dimensions, LEAST_BYTES_PER_ROW);
-  const pieces = splitScan(bytes / limits.blockBytes, source);
+  const bySpelling = isBySpelling(source, dimensions);
+  const bytesEach = Math.max(4 * (bySpelling ? SPELLING_DIMENSIONS : dimensions), LEAST_BYTES_PER_ROW);
+  const bytes = (run.details.live_edges ?? 0) * bytesEach;
+  const pieces = splitScan(bytes / limits.blockBytes, source).map((piece) => ({ ...piece, bySpelling }));
   if (bytes > limits.inlineScanBytes) return pieces;
   const findings = new Findings(limits.candidatePairs);
+  findings.bySpelling = bySpelling;
   const seen: (Seen | null)[] = [];
   for (const piece of pieces) seen.push(await scan(ports, run, piece, piece.index, findings));
   const segments = await seenByAll(pieces.length, async (piece) => seen[piece] ?? null, source.sameNodes);
@@ -63,8 +71,9 @@ async function scanInFull(ports: ScanPorts, run: Run, source: VectorSource): Pro
   return findings;
 }
 
-async function gatherPieces({ ledger, limits }: ScanPorts, run: Run, source: VectorSource): Promise<Findings> {
+async function gatherPieces({ store, ledger, limits }: ScanPorts, run: Run, source: VectorSource): Promise<Findings> {
   const findings = new Findings(limits.candidatePairs);
+  findings.bySpelling = isBySpelling(source, await store.sampleDimensions(source.model));
   const pieces = await ledger.readLong((tx) => readScanPieces(tx, run.number));
   for (const piece of pieces) findings.addPiece(piece);
   const seenBy = async (piece: number): Promise<Seen | null> =>
