@@ -1,4 +1,3 @@
-import { NEWER_TASK_QUEUE, parseScheduleInput, queueFor, TASK_QUEUE } from "@compactor/contract";
 import { describe, expect, test } from "vitest";
 import { serveProjects } from "./projects.ts";
 
@@ -126,20 +125,6 @@ describe.concurrent('scope "both"', () => {
     const { details } = await project.plan({ ...tier2, scope: "both", max_llm_calls: 0 });
     expect(details.candidate_pairs).toBe(3);
     expect(details.similarity_histogram.at(-1).pairs).toBe(1);
-  });
-
-  test("is kept from workers of 0.1.0, in a run, its apply and a schedule", async () => {
-    const project = await given([{ id: "a" }, { id: "b" }]);
-    await project.plan({ scope: "same_nodes" });
-    await apply(await project.plan({ scope: "both" }));
-    const runs =
-      await service.sql`select worker_level from compactor.runs where project = ${project.project} order by number`;
-    expect(runs.map(({ worker_level }) => worker_level > 1)).toEqual([false, true, true]);
-    const queues = ["project", "both"].map((scope) => {
-      const schedule = parseScheduleInput("nightly", { cron: "@daily", projects: "all", input: { scope } });
-      return queueFor(schedule, schedule.input);
-    });
-    expect(queues).toEqual([TASK_QUEUE, NEWER_TASK_QUEUE]);
   });
 });
 

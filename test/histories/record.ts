@@ -3,13 +3,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  NEWER_TASK_QUEUE,
-  parseCompactionInput,
-  parseNodeRunInput,
-  parseScheduleInput,
-  TASK_QUEUE,
-} from "@compactor/contract";
+import { parseCompactionInput, parseNodeRunInput, parseScheduleInput, TASK_QUEUE } from "@compactor/contract";
 import { Database } from "@compactor/ledger";
 import { cancelRun, requireRun, startApply, startCompaction, startUndo } from "@compactor/runs";
 import { createLogger, createTemporalClient, packageFile, readSettings } from "@compactor/runtime";
@@ -120,7 +114,7 @@ try {
   await record("nodes", startCompaction(context, parseNodeRunInput({ project: "firm" }), requester));
   const args = [parseScheduleInput("nodes", { cron: "@daily", projects: ["firm"], merge_nodes: true })];
   await temporal.workflow.start("scheduleWorkflow", {
-    taskQueue: NEWER_TASK_QUEUE,
+    taskQueue: TASK_QUEUE,
     workflowId: "schedule-nodes",
     args,
   });
@@ -136,7 +130,7 @@ try {
       max_total_cost_usd: 1,
     };
     const [workflowId, args] = [`schedule-${night}`, [parseScheduleInput("sparing", nightly)]];
-    await temporal.workflow.start("scheduleWorkflow", { taskQueue: NEWER_TASK_QUEUE, workflowId, args });
+    await temporal.workflow.start("scheduleWorkflow", { taskQueue: TASK_QUEUE, workflowId, args });
     await saveEnded(`schedule-${night}-night`, workflowId);
   }
 

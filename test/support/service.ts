@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { NEWER_TASK_QUEUE, parseCompactionInput, parseScheduleInput } from "@compactor/contract";
+import { parseCompactionInput, parseScheduleInput, TASK_QUEUE } from "@compactor/contract";
 import { Database } from "@compactor/ledger";
 import { requireRun, resultOf, startApply, startCompaction, startUndo } from "@compactor/runs";
 import { createLogger, createTemporalClient, readSettings } from "@compactor/runtime";
@@ -107,7 +107,7 @@ export async function startService({
     /** One firing of a schedule named `nightly`. */
     fire: (definition) =>
       temporal.workflow.execute("scheduleWorkflow", {
-        taskQueue: NEWER_TASK_QUEUE,
+        taskQueue: TASK_QUEUE,
         workflowId: randomUUID(),
         args: [parseScheduleInput("nightly", { cron: "@daily", ...definition })],
       }),

@@ -1,4 +1,4 @@
-import { NEWER_TASK_QUEUE, TASK_QUEUE } from "@compactor/contract";
+import { TASK_QUEUE } from "@compactor/contract";
 import { requireMigrated } from "@compactor/ledger";
 import { Failure, type Logger, packageFile, type Settings } from "@compactor/runtime";
 import type { StoreSource } from "@compactor/store";
@@ -86,18 +86,16 @@ async function connect(
       shutdownForceTime: "25 seconds",
     };
     const { deliverAudit, ...activities } = createActivities(services);
-    const runsOn = (taskQueue: string): Promise<Worker> =>
-      Worker.create({
-        ...options,
-        taskQueue,
-        workflowBundle: { codePath: packageFile("dist", "workflows.js") },
-        activities,
-        maxConcurrentActivityTaskExecutions: ACTIVITIES_AT_ONCE,
-        maxCachedWorkflows: 200,
-        // How long a run's next step waits for a worker that has died.
-        stickyQueueScheduleToStartTimeout: "5 seconds",
-      });
-    const runners = await Promise.all([TASK_QUEUE, NEWER_TASK_QUEUE].map(runsOn));
+    const runner = await Worker.create({
+      ...options,
+      taskQueue: TASK_QUEUE,
+      workflowBundle: { codePath: packageFile("dist", "workflows.js") },
+      activities,
+      maxConcurrentActivityTaskExecutions: ACTIVITIES_AT_ONCE,
+      maxCachedWorkflows: 200,
+      // How long a run's next step waits for a worker that has died.
+      stickyQueueScheduleToStartTimeout: "5 seconds",
+    });
     const asker = await Worker.create({
       ...options,
       taskQueue: CLAUDE_QUEUE,
@@ -117,7 +115,7 @@ async function connect(
       activities: { deliverAudit },
       maxConcurrentActivityTaskExecutions: DELIVERIES_AT_ONCE,
     });
-    return { connection, workers: [...runners, asker, scanner, courier] };
+    return { connection, workers: [runner, asker, scanner, courier] };
   } catch (error) {
     await connection?.close().catch(() => {});
     throw new Failure(

@@ -78,7 +78,7 @@ export const compactionOptions = {
 };
 
 const RunSettings = Type.Object({ project: ProjectName, ...compactionOptions });
-/** A `CompactionInput` with its defaults filled in. Options that 0.1.0 lacks stay out unless they are given. */
+/** A `CompactionInput` with its defaults filled in. An option without one stays out unless it is given. */
 export type RunSettings = Static<typeof RunSettings>;
 
 export const CompactionInput = Type.Object(

@@ -1,8 +1,7 @@
-import { type FinalStatus, type Notice, queueFor, type RunDetails, TASK_QUEUE } from "@compactor/contract";
+import type { FinalStatus, Notice, RunDetails } from "@compactor/contract";
 import type { FieldCounts } from "@compactor/rules";
 import { and, eq, isNull, lt, sql } from "drizzle-orm";
 import type { Tx } from "./connection.ts";
-import { GRAPH_FINGERPRINT } from "./fingerprint.ts";
 import { audits, runs } from "./schema.ts";
 import { jsonb } from "./values.ts";
 
@@ -17,14 +16,7 @@ export interface StoredRun extends RunRow {
 
 /** Undefined if the project has an unfinished run, or the idempotency key or workflow already has a run. */
 export async function insertRunIfProjectIsFree(tx: Tx, run: NewRun): Promise<RunRow | undefined> {
-  // The API of 0.1.0 starts an apply on the first queue, whatever the plan's input holds.
-  const isKnown = queueFor(run.input) === TASK_QUEUE && !run.edge_table.startsWith(GRAPH_FINGERPRINT);
-  const worker_level = isKnown ? 1 : WORKER_LEVEL;
-  const [row] = await tx
-    .insert(runs)
-    .values({ worker_level, ...run })
-    .onConflictDoNothing()
-    .returning();
+  const [row] = await tx.insert(runs).values(run).onConflictDoNothing().returning();
   return row;
 }
 
@@ -55,24 +47,8 @@ export async function beginIfQueued(tx: Tx, id: string, workflowRunId: string | 
     .where(and(eq(runs.id, id), eq(runs.status, "queued")));
 }
 
-/** What this worker can carry out. Level 2 knows ends, stored exclusions and withdrawn decisions. */
-const WORKER_LEVEL = 2;
-
-/** Keeps older workers from these runs, and from applying or undoing them. */
-export async function reserveForNewerWorkers(tx: Tx, which: { id: string } | { project: string }): Promise<void> {
-  const isMeant =
-    "id" in which
-      ? eq(runs.id, which.id)
-      : sql`project = ${which.project} and holds_content and finished_at is not null`;
-  await tx
-    .update(runs)
-    .set({ worker_level: WORKER_LEVEL })
-    .where(and(isMeant, lt(runs.worker_level, WORKER_LEVEL)));
-}
-
 /** Fences out every earlier attempt, having waited for any transaction of theirs that holds the run. */
 export async function claimIfLatest(tx: Tx, id: string, fence: number): Promise<RunRow | undefined> {
-  await tx.execute(sql`select set_config('compactor.worker_level', ${String(WORKER_LEVEL)}, true)`);
   const [row] = await tx
     .update(runs)
     .set({ fence })

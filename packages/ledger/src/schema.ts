@@ -114,8 +114,6 @@ export const runs = compactor.table(
     holds_content: boolean().notNull().default(true),
     /** What each stage counted of the other fields; `details` has the sums. */
     field_counts: jsonb().notNull().default({}),
-    /** A trigger keeps workers of a lower level from claiming the run, and passes the level on to an apply or undo. */
-    worker_level: integer().notNull().default(1),
     /** Past `RUN_RETENTION_DAYS`. What is left of its changes and kept pairs serves other runs, and is not listed. */
     pruned: boolean().notNull().default(false),
     /** Set only for a schedule with `skip_unchanged`. */

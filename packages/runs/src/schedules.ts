@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Firing, InvalidInput, queueFor, type Schedule, type ScheduleDefinition } from "@compactor/contract";
+import { type Firing, InvalidInput, type Schedule, type ScheduleDefinition, TASK_QUEUE } from "@compactor/contract";
 import { Failure, GRPC, grpcCodeOf, whyTemporalFailed } from "@compactor/runtime";
 import {
   type Client,
@@ -79,7 +79,7 @@ export async function putSchedule(
       type: "startWorkflow",
       workflowType: "scheduleWorkflow",
       workflowId: `schedule-${name}`,
-      taskQueue: queueFor(definition, definition.input),
+      taskQueue: TASK_QUEUE,
       args: [definition],
     },
     // Temporal's default would make up for a year of missed firings.

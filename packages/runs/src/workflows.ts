@@ -1,4 +1,4 @@
-import { NEWER_TASK_QUEUE, type Progress, type RunKind, TASK_QUEUE, type Waiting } from "@compactor/contract";
+import { type Progress, type RunKind, TASK_QUEUE, type Waiting } from "@compactor/contract";
 import type { RunRow } from "@compactor/ledger";
 import { Failure, whyTemporalFailed } from "@compactor/runtime";
 import {
@@ -48,7 +48,7 @@ export async function startWorkflowOf(temporal: Client, run: RunRow): Promise<vo
   await callTemporal(temporal, () =>
     temporal.workflow
       .start(workflowTypes[run.kind as keyof typeof workflowTypes], {
-        taskQueue: run.worker_level > 1 ? NEWER_TASK_QUEUE : TASK_QUEUE,
+        taskQueue: TASK_QUEUE,
         workflowId: run.workflow_id,
         workflowIdReusePolicy: "REJECT_DUPLICATE",
         args: run.parent_id === null ? [run.input] : [],
