@@ -13,6 +13,8 @@ tags:
     description: Edges in and out, and their counts.
   - name: Reviews
     description: Pairs that only a person can settle.
+  - name: Sweeps
+    description: Survey, compact and undo many projects at once.
   - name: Schedules
     description: Compact projects at set times.
   - name: Service
@@ -1188,10 +1190,11 @@ paths:
   /projects:
     get:
       operationId: listProjects
-      summary: List the projects by name
+      summary: List the projects
       tags:
         - Projects
-      description: A project is listed while it has edges, or a run still holds a copy of one of its facts.
+      description: A project is listed while it has edges, or a run still holds a copy of one of its facts. With `state` or
+        `order`, a page can be shorter than `limit`.
       parameters:
         - schema:
             type: string
@@ -1201,6 +1204,19 @@ paths:
           name: q
           required: false
           description: Text that the name must hold, in any case.
+        - schema:
+            $ref: "#/components/schemas/ProjectState"
+          in: query
+          name: state
+          required: false
+          description: "Why a project needs attention: its newest run on edges, or on nodes, failed or was cut short by a limit;
+            or pairs wait for a person."
+        - schema:
+            $ref: "#/components/schemas/ProjectOrder"
+          in: query
+          name: order
+          required: false
+          description: "`attention`: those that failed, were cut short, or wait for review, then the rest. Default: `name`."
         - schema:
             type: integer
             minimum: 1
@@ -2230,6 +2246,636 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /sweeps:
+    post:
+      operationId: startSweep
+      summary: Compact many projects in one operation
+      tags:
+        - Sweeps
+      description: Each project gets its own run, plan and audit. A dry sweep surveys a store.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SweepInput"
+            example:
+              projects: all
+              input:
+                dry_run: true
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: A repeat of the request gets the same sweep.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The sweep.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: Where to poll it.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`cannot_merge_nodes`, `price_unknown`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`idempotency_key_reused`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listSweeps
+      summary: List sweeps, newest first
+      tags:
+        - Sweeps
+      description: A key sees those whose projects are all its own.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          in: query
+          name: schedule
+          required: false
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+        - schema:
+            $ref: "#/components/schemas/RunStatus"
+          in: query
+          name: status
+          required: false
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of sweeps.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SweepPage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /sweeps/{id}:
+    get:
+      operationId: getSweep
+      summary: Poll a sweep, or wait for it to end
+      tags:
+        - Sweeps
+      parameters:
+        - schema:
+            format: double
+            type: number
+            minimum: 0
+            maximum: 60
+          in: query
+          name: wait
+          required: false
+          description: Answer when the sweep ends, or after so many seconds.
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+          in: path
+          name: id
+          required: true
+          description: The sweep.
+        - schema:
+            type: string
+          in: header
+          name: if-none-match
+          required: false
+          description: An earlier `ETag`.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The sweep, whatever its status.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: Send it as `If-None-Match` to get a 304 while nothing has changed.
+            Retry-After:
+              schema:
+                format: int64
+                type: integer
+              description: Seconds until the next poll, while the sweep is unfinished.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        "304":
+          description: The sweep is as it was.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: Send it as `If-None-Match` to get a 304 while nothing has changed.
+            Retry-After:
+              schema:
+                format: int64
+                type: integer
+              description: Seconds until the next poll, while the sweep is unfinished.
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /sweeps/{id}/projects:
+    get:
+      operationId: listSweptProjects
+      summary: List how a sweep's projects fared, most removed first
+      tags:
+        - Sweeps
+      parameters:
+        - schema:
+            $ref: "#/components/schemas/Outcome"
+          in: query
+          name: outcome
+          required: false
+        - schema:
+            type: boolean
+          in: query
+          name: has_reviews
+          required: false
+          description: Whether pairs wait for a person now.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: "Default: 100."
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before.
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+          in: path
+          name: id
+          required: true
+          description: The sweep.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: A page of projects.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SweptProjectPage"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /sweeps/{id}/apply:
+    post:
+      operationId: applySweep
+      summary: Carry out a sweep's unapplied plans
+      tags:
+        - Sweeps
+      description: Starts a new sweep, over the projects that have something to apply.
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SweepFollowUpInput"
+            example:
+              projects:
+                - acme
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+          in: path
+          name: id
+          required: true
+          description: The sweep.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: A repeat of the request gets the same sweep.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The sweep.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: Where to poll it.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`idempotency_key_reused`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /sweeps/{id}/undo:
+    post:
+      operationId: undoSweep
+      summary: Revert a sweep's changes
+      tags:
+        - Sweeps
+      description: Starts a new sweep, over the projects that have something to undo.
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SweepFollowUpInput"
+            example:
+              projects:
+                - acme
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+          in: path
+          name: id
+          required: true
+          description: The sweep.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: A repeat of the request gets the same sweep.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The sweep.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: Where to poll it.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_undoable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`idempotency_key_reused`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /sweeps/{id}/cancel:
+    post:
+      operationId: cancelSweep
+      summary: Start no more projects, and cancel the runs under way
+      tags:
+        - Sweeps
+      description: What was applied stays, is counted, and can be undone. A sweep that has ended is left as it is.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[^\x00]*$
+          in: path
+          name: id
+          required: true
+          description: The sweep.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The sweep, which may take a moment to end.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /schedules:
     get:
       operationId: listSchedules
@@ -2297,7 +2943,7 @@ paths:
       summary: Create or replace a schedule
       tags:
         - Schedules
-      description: Each firing compacts its projects a few at a time, and passes over those that are busy.
+      description: Each firing is a sweep. A condition holds if the stored schedule already is as this request has it.
       requestBody:
         required: true
         content:
@@ -2457,7 +3103,7 @@ paths:
       summary: Delete a schedule
       tags:
         - Schedules
-      description: A firing that is under way goes on.
+      description: A firing that is under way is cancelled.
       parameters:
         - schema:
             type: string
@@ -2471,6 +3117,245 @@ paths:
       responses:
         "204":
           description: It is gone.
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /schedules/{name}/fire:
+    post:
+      operationId: fireSchedule
+      summary: Fire a schedule now, even if it is paused
+      tags:
+        - Schedules
+      description: If a firing is under way, no other starts, and the answer is that one.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          in: path
+          name: name
+          required: true
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: A repeat of the request gets the same sweep.
+      security:
+        - apiKey: []
+      responses:
+        "202":
+          description: The sweep.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: Where to poll it.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "409":
+          description: "`compaction_in_progress`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "`idempotency_key_reused`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /schedules/{name}/pause:
+    post:
+      operationId: pauseSchedule
+      summary: Keep a schedule from firing. A firing that is under way goes on
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          in: path
+          name: name
+          required: true
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        "400":
+          description: "`invalid_input`, `malformed_request`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: "`forbidden`, `foreign_origin`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "404":
+          description: "`not_found`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "413":
+          description: "`body_too_large`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: "`internal_error`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable`"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /schedules/{name}/resume:
+    post:
+      operationId: resumeSchedule
+      summary: Let a paused schedule fire again
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          in: path
+          name: name
+          required: true
+          description: Up to 100 letters, digits, `_`, `.` and `-`.
+      security:
+        - apiKey: []
+      responses:
+        "200":
+          description: The schedule.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
         "400":
           description: "`invalid_input`, `malformed_request`"
           content:
@@ -3666,7 +4551,7 @@ components:
             - number
             - "null"
           minimum: 0
-          description: Given with `skip_unchanged` or `max_total_cost_usd`.
+          description: What those cost. Null if the model's price is not known.
           x-omitempty: true
         reserved_usd:
           format: double
@@ -3674,7 +4559,7 @@ components:
           minimum: 0
           description: The most that the requests without a reply may cost.
       title: Firing
-      description: What a firing has done. A schedule shows its last whole one, while Temporal keeps it.
+      description: What a schedule's last firing that has ended did. Its sweep says more.
       additionalProperties: true
     ForgottenProject:
       type: object
@@ -4046,6 +4931,9 @@ components:
         - project
         - counts
         - last_run
+        - last_node_run
+        - states
+        - waiting_reviews
       properties:
         project:
           type: string
@@ -4061,6 +4949,19 @@ components:
           anyOf:
             - $ref: "#/components/schemas/Run"
             - type: "null"
+        last_node_run:
+          anyOf:
+            - $ref: "#/components/schemas/Run"
+            - type: "null"
+        states:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProjectState"
+        waiting_reviews:
+          format: int64
+          type: integer
+          minimum: 0
+          description: The pairs that wait for a person now, counted up to 100.
       title: ListedProject
       description: "`counts` is null for a project that had over 25000 edges within the last minute; get that project to count
         them."
@@ -4156,6 +5057,72 @@ components:
       title: Notice
       description: A warning or an error.
       additionalProperties: true
+    Outcome:
+      enum:
+        - waiting
+        - running
+        - done
+        - unchanged
+        - cut_short
+        - busy
+        - failed
+        - canceled
+      type: string
+      title: Outcome
+    Outcomes:
+      type: object
+      required:
+        - waiting
+        - running
+        - done
+        - unchanged
+        - cut_short
+        - busy
+        - failed
+        - canceled
+      properties:
+        waiting:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects that have not had their turn.
+        running:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects under way.
+        done:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects whose runs succeeded, with no work left.
+        unchanged:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects passed over by `skip_unchanged`.
+        cut_short:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects whose runs succeeded, but in which a limit on requests or dollars left work.
+        busy:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects passed over, as another run was under way.
+        failed:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects with a run that failed, or could not start.
+        canceled:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Projects whose run was cancelled, or that a stopped sweep did not reach.
+      title: Outcomes
+      additionalProperties: true
     Problem:
       type: object
       required:
@@ -4235,6 +5202,9 @@ components:
         - project
         - counts
         - last_run
+        - last_node_run
+        - states
+        - waiting_reviews
       properties:
         project:
           type: string
@@ -4248,6 +5218,19 @@ components:
           anyOf:
             - $ref: "#/components/schemas/Run"
             - type: "null"
+        last_node_run:
+          anyOf:
+            - $ref: "#/components/schemas/Run"
+            - type: "null"
+        states:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProjectState"
+        waiting_reviews:
+          format: int64
+          type: integer
+          minimum: 0
+          description: The pairs that wait for a person now, counted up to 100.
       title: Project
       additionalProperties: true
       examples:
@@ -4262,6 +5245,7 @@ components:
             kind: compact
             parent_id: null
             schedule: null
+            sweep_id: null
             status: succeeded
             input:
               project: acme
@@ -4311,6 +5295,9 @@ components:
             created_at: 2025-03-04T02:00:00Z
             finished_at: 2025-03-04T02:00:00.43Z
             undoable_until: 2025-03-11T02:00:00.43Z
+          last_node_run: null
+          states: []
+          waiting_reviews: 0
     ProjectChange:
       type: object
       required:
@@ -4442,6 +5429,12 @@ components:
           description: Pass as `cursor` for the next page; null on the last.
       title: ProjectChangePage
       additionalProperties: true
+    ProjectOrder:
+      enum:
+        - name
+        - attention
+      type: string
+      title: ProjectOrder
     ProjectPage:
       type: object
       required:
@@ -4459,6 +5452,15 @@ components:
           description: Pass as `cursor` for the next page; null on the last.
       title: ProjectPage
       additionalProperties: true
+    ProjectState:
+      enum:
+        - failed
+        - cut_short
+        - has_reviews
+      type: string
+      title: ProjectState
+      description: "Why a project needs attention: its newest run on edges, or on nodes, failed or was cut short by a limit;
+        or pairs wait for a person."
     ResolvedEdge:
       type: object
       required:
@@ -4644,6 +5646,7 @@ components:
         - kind
         - parent_id
         - schedule
+        - sweep_id
         - status
         - input
         - stage
@@ -4673,6 +5676,12 @@ components:
             - string
             - "null"
           description: The schedule that started it.
+        sweep_id:
+          type:
+            - string
+            - "null"
+          format: uuid
+          description: The sweep that started it.
         status:
           $ref: "#/components/schemas/RunStatus"
         input:
@@ -4723,6 +5732,7 @@ components:
           kind: compact
           parent_id: null
           schedule: null
+          sweep_id: null
           status: succeeded
           input:
             project: acme
@@ -5141,7 +6151,7 @@ components:
         ignore_fields:
           $ref: "#/components/schemas/IgnoreFields"
       title: RunOptions
-      description: The input of each run, with its defaults.
+      description: The input of each run, with the defaults that a run would take now.
       additionalProperties: true
     RunOptionsInput:
       type: object
@@ -5290,7 +6300,7 @@ components:
           type: integer
           minimum: 0
           maximum: 2000000000
-          description: "The most requests to Claude in all the runs of one firing. Default: 10000."
+          description: "The most requests to Claude in all the runs of one sweep. Default: 10000."
         max_total_cost_usd:
           format: double
           type: number
@@ -5305,7 +6315,7 @@ components:
           description: The next few; none if it is paused, or no date matches.
         paused:
           type: boolean
-          description: Whether it is paused in Temporal.
+          description: A paused schedule fires only when it is told to.
         revision:
           type: string
           description: Changes with the definition. Send it as `If-Match`.
@@ -5325,6 +6335,10 @@ components:
           format: date-time
         last_firing:
           $ref: "#/components/schemas/Firing"
+        last_sweep_id:
+          type: string
+          format: uuid
+          description: Its newest firing, which may be under way.
         running:
           type: boolean
           description: Whether a firing is under way. One that falls due meanwhile is left out.
@@ -5337,8 +6351,8 @@ components:
           projects:
             - acme
           input:
-            tier: 2
             dry_run: false
+            tier: 2
             stale_after_days: 30
             keep_history: false
             similarity_threshold: 0.9
@@ -5387,7 +6401,7 @@ components:
           type: integer
           minimum: 0
           maximum: 2000000000
-          description: "The most requests to Claude in all the runs of one firing. Default: 10000."
+          description: "The most requests to Claude in all the runs of one sweep. Default: 10000."
         max_total_cost_usd:
           format: double
           type: number
@@ -5428,7 +6442,7 @@ components:
             - all
           type: string
       title: ScheduledProjects
-      description: "A list, or `all`: every project that has edges when the schedule fires."
+      description: "A list, or `all`: every project that has edges when the sweep begins."
     Scope:
       enum:
         - project
@@ -5479,6 +6493,308 @@ components:
             - "null"
       title: SurvivorChange
       description: "With the flag `chain`: the change that drops the survivor."
+      additionalProperties: true
+    Sweep:
+      type: object
+      required:
+        - id
+        - kind
+        - parent_id
+        - schedule
+        - status
+        - projects
+        - input
+        - max_total_llm_calls
+        - outcomes
+        - result
+        - details
+        - warnings
+        - error
+        - created_at
+        - finished_at
+        - undoable_until
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: The sweep.
+        kind:
+          $ref: "#/components/schemas/SweepKind"
+        parent_id:
+          type:
+            - string
+            - "null"
+          format: uuid
+          description: The sweep that this one applies or undoes.
+        schedule:
+          type:
+            - string
+            - "null"
+          description: The schedule of which it is a firing.
+        status:
+          $ref: "#/components/schemas/RunStatus"
+        projects:
+          $ref: "#/components/schemas/ScheduledProjects"
+        input:
+          $ref: "#/components/schemas/RunOptions"
+        merge_nodes:
+          type: boolean
+          description: "Merge each project's nodes before its compaction, under the same limits. Default: false."
+        skip_unchanged:
+          type: boolean
+          description: "Pass over a project in which a run could find nothing new. Default: false."
+        max_total_llm_calls:
+          type: integer
+          minimum: 0
+          maximum: 2000000000
+          description: "The most requests to Claude in all the runs of one sweep. Default: 10000."
+        max_total_cost_usd:
+          format: double
+          type: number
+          minimum: 0
+          maximum: 1000000
+          description: "The most that those requests may cost. Default: no limit."
+        outcomes:
+          $ref: "#/components/schemas/Outcomes"
+        result:
+          $ref: "#/components/schemas/SweepResult"
+        details:
+          $ref: "#/components/schemas/RunDetails"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Notice"
+        error:
+          anyOf:
+            - $ref: "#/components/schemas/Notice"
+            - type: "null"
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type:
+            - string
+            - "null"
+          format: date-time
+        undoable_until:
+          type:
+            - string
+            - "null"
+          format: date-time
+          description: Until then all of it can be applied or undone.
+      title: Sweep
+      description: "One operation over many projects. It has `succeeded` once every project has had its turn: `outcomes` says
+        how they fared. `details` sums the runs' details."
+      additionalProperties: true
+      examples:
+        - id: 3c5e9b14-72d0-4a86-9f31-d84b0a6c7e25
+          kind: compact
+          parent_id: null
+          schedule: nightly
+          status: succeeded
+          projects: all
+          input:
+            dry_run: false
+            tier: 1
+            stale_after_days: 30
+            keep_history: false
+            similarity_threshold: 0.9
+            scope: project
+            max_llm_calls: 1000
+            max_changes: null
+            purge_after_days: null
+          max_total_llm_calls: 10000
+          outcomes:
+            waiting: 0
+            running: 0
+            done: 298
+            unchanged: 0
+            cut_short: 0
+            busy: 1
+            failed: 1
+            canceled: 0
+          result:
+            exact_deduped: 1204
+            stale_gc: 87
+            semantic_merged: 0
+          details:
+            edges_scanned: 9120
+            live_edges: 9120
+            skipped: 0
+            purged: 0
+            ended: 0
+            nodes_scanned: 0
+            nodes_merged: 0
+            candidate_pairs: 0
+            set_aside: 0
+            unverified: 0
+            without_embedding: 0
+            vectors_compared: 0
+            kept_as_events: 0
+            folded_copies: 0
+            fuller_pairs: 0
+            llm_calls: 0
+            cached_verdicts: 0
+            input_tokens: 0
+            output_tokens: 0
+            reserved_usd: 0
+            cost_usd: 0
+            kept_by_field: {}
+            differing_fields: {}
+          warnings: []
+          error: null
+          created_at: 2025-03-04T02:00:00Z
+          finished_at: 2025-03-04T02:00:09.2Z
+          undoable_until: 2025-03-11T02:00:00.43Z
+    SweepFollowUpInput:
+      type: object
+      properties:
+        projects:
+          type: array
+          items:
+            type: string
+            pattern: ^[^\x00]*$
+            minLength: 1
+            maxLength: 256
+            description: The project whose edges are meant.
+          minItems: 1
+          maxItems: 1000
+          description: "Only these. Default: all of the sweep's."
+      title: SweepFollowUpInput
+      additionalProperties: false
+    SweepInput:
+      type: object
+      required:
+        - projects
+      properties:
+        projects:
+          $ref: "#/components/schemas/ScheduledProjects"
+        input:
+          $ref: "#/components/schemas/RunOptionsInput"
+        merge_nodes:
+          type: boolean
+          description: "Merge each project's nodes before its compaction, under the same limits. Default: false."
+        skip_unchanged:
+          type: boolean
+          description: "Pass over a project in which a run could find nothing new. Default: false."
+        max_total_llm_calls:
+          type: integer
+          minimum: 0
+          maximum: 2000000000
+          description: "The most requests to Claude in all the runs of one sweep. Default: 10000."
+        max_total_cost_usd:
+          format: double
+          type: number
+          minimum: 0
+          maximum: 1000000
+          description: "The most that those requests may cost. Default: no limit."
+        nodes_only:
+          type: boolean
+          description: "Merge each project's nodes, and compact nothing. Default: false."
+      title: SweepInput
+      additionalProperties: false
+    SweepKind:
+      enum:
+        - compact
+        - nodes
+        - apply
+        - undo
+      type: string
+      title: SweepKind
+    SweepPage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Sweep"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: SweepPage
+      additionalProperties: true
+    SweepResult:
+      type: object
+      required:
+        - exact_deduped
+        - stale_gc
+        - semantic_merged
+      properties:
+        exact_deduped:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Edges merged into an identical one.
+        stale_gc:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Edges erased because they ended long ago.
+        semantic_merged:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Edges merged into one that says the same in other words.
+      title: SweepResult
+      description: What the runs that have ended changed; in a dry sweep, would change; in an undo, restored.
+      additionalProperties: true
+    SweptProject:
+      type: object
+      required:
+        - project
+        - outcome
+        - result
+        - waiting_reviews
+        - error
+        - runs
+      properties:
+        project:
+          type: string
+          pattern: ^[^\x00]*$
+          minLength: 1
+          maxLength: 256
+          description: The project whose edges are meant.
+        outcome:
+          $ref: "#/components/schemas/Outcome"
+        result:
+          $ref: "#/components/schemas/SweepResult"
+        waiting_reviews:
+          format: int64
+          type: integer
+          minimum: 0
+          description: The pairs that wait for a person now, counted up to 100.
+        error:
+          anyOf:
+            - $ref: "#/components/schemas/Notice"
+            - type: "null"
+        runs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Run"
+          description: Its runs in this sweep, oldest first.
+      title: SweptProject
+      additionalProperties: true
+    SweptProjectPage:
+      type: object
+      required:
+        - items
+        - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SweptProject"
+        next_cursor:
+          type:
+            - string
+            - "null"
+          description: Pass as `cursor` for the next page; null on the last.
+      title: SweptProjectPage
       additionalProperties: true
     Tier:
       enum:

@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import type { Run } from "@compactor/client";
 import { startWorkerProcess } from "../test/support/processes.ts";
-import buildRelease, { release, today } from "../test/upgrade/release.ts";
+import { buildRelease, firstRelease } from "../test/upgrade/release.ts";
 import { loadVectors } from "./edges.ts";
 import { amount, type Figure, inTurns, shareOf, timesAsLong, under } from "./figures.ts";
 import { type Bench, peakMegabytes } from "./stack.ts";
@@ -9,35 +8,44 @@ import { type Bench, peakMegabytes } from "./stack.ts";
 const DIMENSIONS = 768;
 const megabytes = (bytes: number): string => `${amount(Math.round(bytes / 1e6))} MB`;
 
-/** A first night and a second, beside the release, which keeps nothing between runs. */
+/** A first night and a second, beside the first release, which keeps nothing between runs. */
 export async function* changedVectors(bench: Bench): AsyncGenerator<Figure> {
   const [count, added] = [bench.scaled(300_000), bench.scaled(3000)];
-  await buildRelease();
+  await buildRelease(firstRelease);
+  const old = await bench.startService({}, undefined, firstRelease);
   const { sql, env, worker, compact, stop } = await bench.startService();
   await worker.terminate();
   await loadVectors(sql, "large", count + added, DIMENSIONS);
+  await loadVectors(old.sql, "large", count + added, DIMENSIONS);
   const later = Array.from({ length: added }, (_, n) => `edge-${count + n}`);
   const moveLater = (from: string, to: string): Promise<unknown> =>
     sql`update compactor.edges set project = ${to} where project = ${from} and id = any(${later})`;
 
+  await old.sql`delete from compactor.edges where id = any(${later})`;
+  const estimate = { project: "large", tier: 2, dry_run: true, max_llm_calls: 0 } as const;
+
   const runs: Run[] = [];
   let memory = 0;
-  async function runOn(installation: string): Promise<number> {
-    const worker = await startWorkerProcess(env, join(installation, "dist", "compactor.js"));
+  async function runToday(): Promise<number> {
+    const worker = await startWorkerProcess(env);
     await compact({ project: "warm-up" });
-    const [seconds, run] = await compact({ project: "large", tier: 2, dry_run: true, max_llm_calls: 0 });
+    const [seconds, run] = await compact(estimate);
     runs.push(run);
-    if (installation === today) memory = Math.max(memory, await peakMegabytes(worker));
+    memory = Math.max(memory, await peakMegabytes(worker));
     await worker.terminate();
     return seconds;
   }
   const [released, first, second] = await inTurns([
-    () => moveLater("large", "later").then(() => runOn(release)),
-    () => sql`truncate compactor.scan_cache`.then(() => runOn(today)),
-    () => moveLater("later", "large").then(() => runOn(today)),
+    async () => {
+      const [seconds, run] = await old.compact(estimate);
+      runs.push(run);
+      return seconds;
+    },
+    () => Promise.all([moveLater("large", "later"), sql`truncate compactor.scan_cache`]).then(runToday),
+    () => moveLater("later", "large").then(runToday),
   ]);
   const [{ kept }] = await sql`select sum(pg_column_size(c.*))::float8 as kept from compactor.scan_cache c`;
-  await stop();
+  await Promise.all([stop(), old.stop()]);
   const [before, full, changes] = runs.map(({ details }) => details);
   if (before.candidate_pairs !== full.candidate_pairs) throw new Error("The release found other pairs.");
 

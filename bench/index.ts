@@ -13,6 +13,7 @@ import { polling } from "./polling.ts";
 import { similarity } from "./similarity.ts";
 import { smallProject } from "./small-project.ts";
 import { type Bench, startBench } from "./stack.ts";
+import { sweeps, sweepsBesideRelease, sweepsOnFalkorDB } from "./sweeps.ts";
 import { tier1, tier1Large } from "./tier-1.ts";
 import { tier2, tier2Large } from "./tier-2.ts";
 
@@ -32,6 +33,9 @@ const parts = {
   "small-project": smallProject,
   polling,
   finding,
+  "sweeps-release": sweepsBesideRelease,
+  sweeps,
+  "sweeps-falkordb": sweepsOnFalkorDB,
   "unchanged-projects": unchangedProjects,
   retention,
 };

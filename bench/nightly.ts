@@ -1,6 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Schedule } from "@compactor/client";
-import { createTemporalClient, readSettings } from "@compactor/runtime";
 import { loadEdges } from "./edges.ts";
 import { amount, type Figure, inTurns, shareOf, timed } from "./figures.ts";
 import { type Bench, type Service, settle, succeeded } from "./stack.ts";
@@ -17,7 +15,6 @@ const addCopies = ({ sql }: Service, id: string, every = 1): PromiseLike<unknown
 export async function* unchangedProjects(bench: Bench): AsyncGenerator<Figure> {
   const [count, service] = [bench.scaled(1000), await bench.startService()];
   const { sql, client } = service;
-  const temporal = createTemporalClient(readSettings(service.env).temporal);
   await loadEdges(sql, "p0", { count: 100, facts: 100, sourced: true });
   await sql`insert into compactor.edges (project, id, source, relation, target, fact, created_at, provenance)
     select 'p' || n, id, source, relation, target, fact, created_at, provenance
@@ -25,17 +22,9 @@ export async function* unchangedProjects(bench: Bench): AsyncGenerator<Figure> {
   await settle(sql);
 
   async function fire(name: string, runs: number): Promise<number> {
-    const before = (await client.schedule(name)).last_firing;
-    const [seconds, firing] = await timed(async (): Promise<Schedule["last_firing"]> => {
-      await temporal.schedule.getHandle(`compaction-${name}`).trigger();
-      for (;;) {
-        await sleep(250);
-        const { last_firing } = await client.schedule(name);
-        if (last_firing && last_firing.unchanged !== before?.unchanged) return last_firing;
-      }
-    });
-    if (firing?.succeeded === runs && firing.unchanged === count - runs) return seconds;
-    throw new Error(`A firing gave ${JSON.stringify(firing)}.`);
+    const [seconds, { outcomes }] = await timed(async () => client.waitForSweep(await client.fireSchedule(name)));
+    if (outcomes.done === runs && outcomes.unchanged === count - runs) return seconds;
+    throw new Error(`A firing gave ${JSON.stringify(outcomes)}.`);
   }
   const [first, second] = await inTurns([
     async (turn) => {
@@ -49,8 +38,8 @@ export async function* unchangedProjects(bench: Bench): AsyncGenerator<Figure> {
     },
   ]);
   const work = `A schedule over ${amount(count)} projects of 100 edges, 1% of them changed`;
-  yield shareOf(work, second, ["its first firing", first], 10);
-  await Promise.all([temporal.connection.close(), service.stop()]);
+  yield shareOf(work, second, ["its first firing", first], 33);
+  await service.stop();
 }
 
 async function countRows({ sql }: Service): Promise<Record<string, number>> {

@@ -1,12 +1,14 @@
+import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { type CompactionInput, CompactorClient, type Run } from "@compactor/client";
-import { Database, migrate } from "@compactor/ledger";
 import { startPostgres, startTemporal } from "@compactor/local-stack";
 import postgres, { type Sql } from "postgres";
 import { type Process, startApiProcess, startWorkerProcess } from "../test/support/processes.ts";
+import { commandOf, today } from "../test/upgrade/release.ts";
 import { timed } from "./figures.ts";
 
 type Variables = Record<string, string>;
@@ -28,8 +30,8 @@ export interface Bench {
   scaled(count: number): number;
   /** For files; it goes when the benchmark ends. */
   folder: string;
-  /** `prepare` makes the table that `EDGE_TABLE` describes. */
-  startService(overrides?: Variables, prepare?: (sql: Sql) => Promise<void>): Promise<Service>;
+  /** `prepare` makes the table that `EDGE_TABLE` describes. `installation` is today's build, or a release's. */
+  startService(overrides?: Variables, prepare?: (sql: Sql) => Promise<void>, installation?: string): Promise<Service>;
   stop(): Promise<void>;
 }
 
@@ -39,7 +41,11 @@ export async function startBench(scale: number, withPgvector = false): Promise<B
   const server = await startPostgres({ dataDir: folder, env: process.env, withPgvector });
   const admin = postgres(server.url, { max: 1 });
 
-  async function startService(overrides: Variables = {}, prepare?: (sql: Sql) => Promise<void>): Promise<Service> {
+  async function startService(
+    overrides: Variables = {},
+    prepare?: (sql: Sql) => Promise<void>,
+    installation = today,
+  ): Promise<Service> {
     const name = `bench_${randomUUID().slice(0, 8)}`;
     await admin`create database ${admin(name)}`;
     const temporal = await startTemporal({ env: process.env });
@@ -49,11 +55,11 @@ export async function startBench(scale: number, withPgvector = false): Promise<B
       PORT: "0",
       ...overrides,
     };
-    const database = new Database(env.DATABASE_URL);
-    await migrate(database).finally(() => database.close());
+    const command = commandOf(installation);
+    await promisify(execFile)(process.execPath, [command, "migrate"], { env });
     const sql = postgres(env.DATABASE_URL, { onnotice: () => {} });
     await prepare?.(sql);
-    const [api, worker] = await Promise.all([startApiProcess(env), startWorkerProcess(env)]);
+    const [api, worker] = await Promise.all([startApiProcess(env, command), startWorkerProcess(env, command)]);
     const client = new CompactorClient({ url: api.url });
     return {
       sql,

@@ -13,6 +13,8 @@ cp test/fuzz/* "$scratch"
 fuzz() {
   set -euo pipefail
   for project in acme other; do node dist/compactor.js import sample/memory.ndjson --project $project; done
+  node dist/compactor.js schedule nightly --cron @yearly --all-projects --dry-run
+  node dist/compactor.js compact --all-projects --dry-run --examples 0
   cd "$1" && shift
   schemathesis run "$COMPACTOR_URL/openapi.json" --seed "${FUZZ_SEED:-1}" --max-time "${FUZZ_SECONDS:-60}" "$@"
 }

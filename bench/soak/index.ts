@@ -121,7 +121,7 @@ async function checkRuns() {
   assert.deepEqual(new Set(received), new Set(runs.map(({ id, audit_id }) => `${id} ${audit_id}`)));
   for (const run of runs) {
     // A run may fail only by being refused, with a 503, while Temporal is down.
-    assert.ok(run.status !== "failed" || run.workflow_run_id === null, `run ${run.id}: ${JSON.stringify(run.error)}`);
+    assert.ok(run.status !== "failed" || run.as_of === null, `run ${run.id}: ${JSON.stringify(run.error)}`);
     const firedAgain = isScheduled(run) && runs.find(({ project }) => project === run.project) !== run;
     assert.ok(!firedAgain || run.removed === 0, `run ${run.id} counted again what its schedule had done`);
   }

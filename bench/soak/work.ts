@@ -87,8 +87,9 @@ async function performOnSchedule(work: Work, job: Job, project: string) {
   await persistently(() => client.putSchedule(project, schedule));
   const first = () => sql`select id from compactor.runs where project = ${project} order by number limit 1`;
   const { id } = await waitUntil(`the schedule ${project} fires`, async () => (await persistently(first))[0]);
+  const run = await ended(work, id);
   await persistently(() => client.deleteSchedule(project)).catch((error) => assert.equal(error.code, "not_found"));
-  return ended(work, id);
+  return run;
 }
 
 export async function runUndisturbed(work: Work, people: number): Promise<Reference> {

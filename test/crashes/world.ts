@@ -101,6 +101,7 @@ export async function createWorld({ expect, onTestFinished }: TestContext, overr
       return { ...line, env: { [server]: line.address } };
     },
     requestsOf,
+    closeGate,
     seed,
     start,
     startNodes: (project) => startCompaction(context, parseNodeRunInput({ project }), requester),

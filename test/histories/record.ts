@@ -3,9 +3,23 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseCompactionInput, parseNodeRunInput, parseScheduleInput, TASK_QUEUE } from "@compactor/contract";
+import {
+  parseCompactionInput,
+  parseNodeRunInput,
+  parseScheduleInput,
+  parseSweepInput,
+  TASK_QUEUE,
+} from "@compactor/contract";
 import { Database } from "@compactor/ledger";
-import { cancelRun, requireRun, startApply, startCompaction, startUndo } from "@compactor/runs";
+import {
+  cancelRun,
+  cancelSweep,
+  requireRun,
+  startApply,
+  startCompaction,
+  startSweep,
+  startUndo,
+} from "@compactor/runs";
 import { createLogger, createTemporalClient, packageFile, readSettings } from "@compactor/runtime";
 import { openEdgeTable, parseTableDescription } from "@compactor/store-postgres";
 import { startWorker } from "@compactor/worker";
@@ -40,6 +54,7 @@ const settings = readSettings({
 const worker = await startWorker(settings, storeFor(settings), createLogger("silent"), {
   inlineScanBytes: 20_000,
   blockBytes: 20_000,
+  smallProjectEdges: 10,
 });
 const sql = postgres(settings.databaseUrl);
 const [database, temporal] = [new Database(settings.databaseUrl), createTemporalClient(settings.temporal)];
@@ -94,13 +109,17 @@ try {
   const held = await compact("f", { tier: 2 });
   while (claude.requests.length === asked) await sleep(50);
   await save("in-flight", held.workflow_id);
-  const schedule = parseScheduleInput("nightly", { cron: "@daily", projects: ["a", "f"], input: { tier: 2 } });
   const start = (type: string, workflowId: string, ...args: unknown[]) =>
     temporal.workflow.start(type, { taskQueue: TASK_QUEUE, workflowId, args });
   await start("compactionWorkflow", "busy", { project: "f" });
   await saveEnded("busy", "busy");
-  await start("scheduleWorkflow", "schedule-nightly", { ...schedule, input: { ...schedule.input, max_llm_calls: 0 } });
-  await saveEnded("schedule", "schedule-nightly");
+  const sweep = (input: object) => startSweep(context, parseSweepInput(input), requester);
+  await insertMemory(sql, "h", 1);
+  const askedBefore = claude.requests.length;
+  const stopped = await sweep({ projects: ["h"], input: { tier: 2 } });
+  while (claude.requests.length === askedBefore) await sleep(50);
+  await cancelSweep(context, stopped);
+  await saveEnded("sweep-canceled", `sweep-${stopped.id}`);
   const canceled = await record(
     "canceled",
     cancelRun(context, await database.transaction((tx) => requireRun(tx, held.id))),
@@ -108,31 +127,11 @@ try {
   release();
   await temporal.workflow.getHandle(`audit-${canceled.audit.id}`).result();
 
-  await start("scheduleWorkflow", "schedule-paid", schedule);
-  await saveEnded("schedule-with-budget", "schedule-paid");
   await insertEdges(sql, "firm", firm);
   await record("nodes", startCompaction(context, parseNodeRunInput({ project: "firm" }), requester));
-  const args = [parseScheduleInput("nodes", { cron: "@daily", projects: ["firm"], merge_nodes: true })];
-  await temporal.workflow.start("scheduleWorkflow", {
-    taskQueue: TASK_QUEUE,
-    workflowId: "schedule-nodes",
-    args,
-  });
-  await saveEnded("schedule-with-nodes", "schedule-nodes");
-
-  await insertMemory(sql, "h", 1);
-  for (const night of ["first", "unchanged"]) {
-    const nightly = {
-      cron: "@daily",
-      projects: ["h"],
-      input: { tier: 2 },
-      skip_unchanged: true,
-      max_total_cost_usd: 1,
-    };
-    const [workflowId, args] = [`schedule-${night}`, [parseScheduleInput("sparing", nightly)]];
-    await temporal.workflow.start("scheduleWorkflow", { taskQueue: TASK_QUEUE, workflowId, args });
-    await saveEnded(`schedule-${night}-night`, workflowId);
-  }
+  await saveEnded("sweep", `sweep-${(await sweep({ projects: ["a", "c", "h"] })).id}`);
+  await start("firingWorkflow", "firing", parseScheduleInput("nightly", { cron: "@daily", projects: ["a"] }));
+  await saveEnded("firing", "firing");
 
   while ((await sql`select from compactor.audits where delivery = 'pending'`).length > 0) await sleep(50);
   memoryService.next({ status: 422 });

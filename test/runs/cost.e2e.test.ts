@@ -74,7 +74,8 @@ test.for([{}, { max_cost_usd: 17 }])("the runs of a firing share its total, each
     merge_nodes: true,
     max_total_cost_usd: 37,
   });
-  expect(firing).toEqual({ succeeded: 4, busy: 0, failed: 0, llm_calls: 4, cost_usd: 6, reserved_usd: 16 });
+  expect(firing.details).toMatchObject({ llm_calls: 4, cost_usd: 6, reserved_usd: 16 });
+  expect(firing.outcomes.done + firing.outcomes.cut_short).toBe(4);
   expect(claude.requests).toHaveLength(4);
 });
 

@@ -4,7 +4,7 @@ import { callerOf, startTestApi } from "../support/api.ts";
 import { dumpEdges, insertEdges, mergesIn } from "../support/edges.ts";
 import { startService } from "../support/service.ts";
 
-const service = await startService({ limits: { scheduledProjects: 4 } });
+const service = await startService();
 const keys = [
   { name: "owner", access: "write", projects: "all", ...generateKey() },
   { name: "tenant", access: "write", projects: ["mine"], ...generateKey() },
@@ -18,11 +18,10 @@ afterAll(() => Promise.all([api.stop(), service.stop()]));
 const yearly = "0 0 29 2 *";
 
 async function firstFiring(name) {
-  const handle = temporal.schedule.getHandle(`compaction-${name}`);
-  await expect.poll(async () => (await handle.describe()).info.recentActions).not.toEqual([]);
-  const { workflowId } = (await handle.describe()).info.recentActions[0].action.workflow;
-  await owner.client.deleteSchedule(name);
-  return temporal.workflow.getHandle(workflowId).result();
+  await temporal.schedule.getHandle(`compaction-${name}`).trigger();
+  const lastFiring = async () => (await owner.client.schedule(name)).last_firing;
+  await expect.poll(lastFiring).toBeDefined();
+  return lastFiring().finally(() => owner.client.deleteSchedule(name));
 }
 
 test("fires, and compacts all projects within one budget, past a busy one and a failing one", async () => {
@@ -31,8 +30,12 @@ test("fires, and compacts all projects within one budget, past a busy one and a 
     { id: "old", source: project, embedding: [1, 0] },
     { id: "new", source: project, fact: "Acme employs Ada.", embedding: [1, 0.1] },
   ];
-  for (const project of ["a-busy", "b-failing", "c", "d", "e", "f"]) await insertEdges(sql, project, reworded(project));
-  await insertEdges(sql, "b-failing", [{ id: "stale", t_invalid: -40 }]);
+  for (const project of ["a-busy", "c", "d", "e", "f"]) await insertEdges(sql, project, reworded(project));
+  await insertEdges(
+    sql,
+    "b-failing",
+    [..."abcd"].map((id) => ({ id })),
+  );
   let release = () => {};
   const held = new Promise((resolve) => {
     release = resolve;
@@ -43,15 +46,24 @@ test("fires, and compacts all projects within one budget, past a busy one and a 
   await expect.poll(() => claude.requests).toHaveLength(1);
 
   const input = { tier: 2, max_llm_calls: 2, max_changes: 2 };
-  await owner.client.putSchedule("often", { cron: "@every 2s", projects: "all", input, max_total_llm_calls: 4 });
-  expect(await firstFiring("often")).toEqual({ succeeded: 4, busy: 1, failed: 1, llm_calls: 4 });
+  await owner.client.putSchedule("often", { cron: yearly, projects: "all", input, max_total_llm_calls: 3 });
+  expect(await firstFiring("often")).toEqual({
+    succeeded: 4,
+    busy: 1,
+    failed: 1,
+    llm_calls: 3,
+    cost_usd: expect.any(Number),
+    reserved_usd: 0,
+  });
   release();
   await service.ended(busy);
 
-  expect(claude.requests).toHaveLength(1 + 4);
+  expect(claude.requests).toHaveLength(1 + 3);
   const merges = async (project) => Object.keys(mergesIn(await dumpEdges(sql, project))).length;
-  expect(await Promise.all(["a-busy", "b-failing", "c", "d", "e", "f"].map(merges))).toEqual([0, 0, 2, 2, 2, 1]);
-  const [run] = await owner.client.runs({ project: "f" }).all();
+  expect(await Promise.all(["a-busy", "b-failing"].map(merges))).toEqual([0, 0]);
+  const rest = await Promise.all([..."cdef"].map(merges));
+  expect(rest.toSorted()).toEqual([1, 2, 2, 2]);
+  const [run] = await owner.client.runs({ project: "cdef"[rest.indexOf(1)] }).all();
   expect(run.warnings).toMatchObject([{ code: "llm_budget_spent" }]);
   expect(await owner.client.audit(run.result.audit_id)).toMatchObject({ requested_by: "schedule:often" });
 });
@@ -60,7 +72,6 @@ test("compacts the projects of a list, and no others", async () => {
   const listed = ["v", "w", "x", "y", "misspelt"];
   for (const project of [..."vwxyz"]) await insertEdges(sql, project, [{ id: "a" }, { id: "b" }]);
   await owner.client.putSchedule("some", { cron: yearly, projects: [...listed, "v"] });
-  await temporal.schedule.getHandle("compaction-some").trigger();
   expect(await firstFiring("some")).toMatchObject({ succeeded: 5 });
   const merged = await sql`select project from compactor.edges where merged_into = 'b' order by 1`;
   expect(merged.map(({ project }) => project)).toEqual([..."vwxy"]);
@@ -88,13 +99,23 @@ test("is stored, replaced, listed and deleted, and a key reaches only those of i
   expect(await owner.client.schedules().all()).toEqual([theirs]);
 });
 
+test("stores only the options that were given, and shows the defaults", async () => {
+  const shown = await owner.client.putSchedule("given", { cron: yearly, projects: "all", input: { tier: 2 } });
+  expect(shown.input).toMatchObject({ tier: 2, keep_history: false, stale_after_days: 30 });
+  const { action } = await temporal.schedule.getHandle("compaction-given").describe();
+  expect(action.args[0].input).toEqual({ tier: 2 });
+});
+
 test("is created only if its name is free, and replaced only as it was read, when the caller asks for that", async () => {
   const input = { cron: yearly, projects: ["mine"] };
   const put = (caller, replaces, more = {}) =>
     caller.client.putSchedule("guarded", { ...input, ...more }, { replaces });
   const { revision } = await put(owner, null);
-  await expect(put(owner, null)).rejects.toMatchObject({ status: 412, code: "name_taken" });
+  // As after a lost reply, the same request again is no conflict.
+  expect((await put(owner, null)).revision).toBe(revision);
+  await expect(put(owner, null, { cron: "@daily" })).rejects.toMatchObject({ status: 412, code: "name_taken" });
   const wider = await put(owner, revision, { projects: "all" });
+  expect(await put(owner, revision, { projects: "all" })).toEqual(wider);
   await expect(put(owner, revision)).rejects.toMatchObject({ status: 412, code: "schedule_changed" });
   await expect(put(tenant, null)).rejects.toMatchObject({ code: "name_taken" });
   await expect(put(tenant, undefined)).rejects.toMatchObject({

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
-import { parseScheduleInput } from "@compactor/contract";
+import { parseCompactionInput, parseNodeRunInput } from "@compactor/contract";
 import { afterAll, expect, test } from "vitest";
 import { storeFor } from "../../apps/cli/src/store.ts";
-import { findUnchanged } from "../../apps/worker/src/activities/unchanged.ts";
+import { isUnchanged } from "../../apps/worker/src/sweep/unchanged.ts";
 import { seededRandom } from "../../bench/vectors.ts";
 import { startTestApi } from "../support/api.ts";
 import { daysFromNow, insertEdges } from "../support/edges.ts";
 import { newProject, startService } from "../support/service.ts";
 
-const service = await startService({ limits: { scheduledProjects: 5 } });
+const service = await startService();
 const api = await startTestApi(service.env);
 const [{ sql, claude, fire }, { client }] = [service, api];
 afterAll(() => Promise.all([api.stop(), service.stop()]));
@@ -26,9 +26,9 @@ const fickle = (keep, drop) =>
 /** Whether a firing would pass over the project, at another time or under another model. */
 async function wouldPass(project, definition, { days = 0, model = service.settings.claude.model } = {}) {
   const services = { ...service.context, store: storeFor(service.settings), judge: { model, concurrency: 1 } };
-  const schedule = parseScheduleInput("nightly", { cron: "@daily", projects: "all", ...definition });
-  const request = { schedule, projects: [project] };
-  return (await findUnchanged(services, request, new AbortController().signal, daysFromNow(days))).length === 1;
+  const inputs = [parseCompactionInput({ ...definition.input, project })];
+  if (definition.merge_nodes) inputs.push(parseNodeRunInput({ project }));
+  return isUnchanged(services, "schedule:nightly", inputs, new AbortController().signal, daysFromNow(days));
 }
 
 async function firedOn(edges, definition = {}) {
@@ -109,7 +109,7 @@ test.for([
       const [{ last }] = await sql`select coalesce(max(number), 0) as last from compactor.runs`;
       const firing = await fire({ projects, input, skip_unchanged: true });
       const ran = (await sql`select project from compactor.runs where number > ${last}`).map(({ project }) => project);
-      expect(firing).toMatchObject({ succeeded: ran.length, unchanged: STORIES - ran.length });
+      expect(firing.outcomes).toMatchObject({ done: ran.length, unchanged: STORIES - ran.length });
 
       for (const project of projects.filter((name) => !ran.includes(name))) {
         const reviews = await reviewsOf(project);
@@ -162,8 +162,18 @@ test.for([
   ]).toEqual([true, false]);
 });
 
+test("a dry firing plans again only once its last plan can no longer be applied, or has been", async () => {
+  const definition = { input: { dry_run: true } };
+  const expiring = await firedOn(inherits, definition);
+  const applied = await firedOn(inherits, definition);
+  const passes = () => Promise.all([expiring, applied].map((project) => wouldPass(project, definition)));
+  expect(await passes()).toEqual([true, true]);
+  await sql`update compactor.runs set undoable_until = now() where project = ${expiring}`;
+  await client.wait(await client.startApply((await client.runs({ project: applied }).all())[0].id));
+  expect(await passes()).toEqual([false, false]);
+});
+
 test.for([
-  ["a plan", { dry_run: true }],
   ["a pair without a verdict", { tier: 2, max_llm_calls: 0 }],
   ["a failure", { max_changes: 0 }],
 ])("runs again after %s", async ([, input]) => {

@@ -1,7 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { parseCompactionInput, parseScheduleInput, TASK_QUEUE } from "@compactor/contract";
+import { parseCompactionInput, parseSweepInput } from "@compactor/contract";
 import { Database } from "@compactor/ledger";
-import { requireRun, resultOf, startApply, startCompaction, startUndo } from "@compactor/runs";
+import {
+  requireRun,
+  requireSweep,
+  resultOf,
+  startApply,
+  startCompaction,
+  startFiring,
+  startUndo,
+} from "@compactor/runs";
 import { createLogger, createTemporalClient, readSettings } from "@compactor/runtime";
 import postgres from "postgres";
 import { storeFor } from "../../apps/cli/src/store.ts";
@@ -104,13 +112,12 @@ export async function startService({
     apply: (run, options = {}) => ended(startApply(context, run, options, requester)),
     startUndo: (run) => startUndo(context, run, {}, requester),
     undo: (run, options = {}) => ended(startUndo(context, run, options, requester)),
-    /** One firing of a schedule named `nightly`. */
-    fire: (definition) =>
-      temporal.workflow.execute("scheduleWorkflow", {
-        taskQueue: TASK_QUEUE,
-        workflowId: randomUUID(),
-        args: [parseScheduleInput("nightly", { cron: "@daily", ...definition })],
-      }),
+    /** One firing of a schedule named `nightly`. It needs Temporal. */
+    async fire(definition) {
+      const { id } = await startFiring(context, "nightly", parseSweepInput(definition), requester);
+      await temporal.workflow.getHandle(`sweep-${id}`).result();
+      return database.transaction((tx) => requireSweep(tx, id));
+    },
     changes: async (run) => [...(await sql`select * from compactor.changes where run = ${run.number} order by seq`)],
     keptPairs: async (run) => [
       ...(await sql`select * from compactor.kept_pairs where run = ${run.number} order by seq`),

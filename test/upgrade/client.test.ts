@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createDeployment, messy, succeeded } from "./deployment.ts";
-import { release, today } from "./release.ts";
+import { releases, today } from "./release.ts";
 
 /** Calls every method of the released client, and returns the answers. */
-async function useEverything(installation) {
-  const deployment = await createDeployment();
+async function useEverything(release, installation) {
+  const deployment = await createDeployment(release);
   onTestFinished(deployment.close);
   await deployment.migrate(installation);
   const [{ client, load }, worker] = await Promise.all([
@@ -61,7 +61,7 @@ const steady = (answers) =>
     return isIdOrTime || [...forPeople, ...measured].includes(key) ? typeof value : value;
   });
 
-test("the released client gets from today's API all that it got from the release's", async () => {
-  const [then, now] = await Promise.all([useEverything(release), useEverything(today)]);
+test.for(releases)("the client of $name gets from today's API all that it got from its own", async ({ release }) => {
+  const [then, now] = await Promise.all([useEverything(release, release), useEverything(release, today)]);
   expect(steady(now)).toMatchObject(steady(then));
 });

@@ -1,21 +1,41 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { message } from "../support/claude-stand-in.ts";
 import { ndjson } from "../support/command.ts";
 import { withDefaults } from "../support/edges.ts";
+import { serve } from "../support/http-stand-in.ts";
 import { startApiProcess, startWorkerProcess } from "../support/processes.ts";
 import { createSurroundings } from "../support/service.ts";
 import { createEmptyDatabase } from "../support/stack.ts";
-import { release } from "./release.ts";
+import { commandOf } from "./release.ts";
 
-const commandOf = (installation: string) => join(installation, "dist", "compactor.js");
-const { CompactorClient: ReleasedClient } = await import(join(release, "packages/client/src/index.ts"));
+/** Calls every pair a duplicate, however a release words its request. `hold` keeps replies back until it is released. */
+async function startAgreeableClaude() {
+  let gate: Promise<void> | undefined;
+  const requests = [];
+  const server = await serve(async ({ body }) => {
+    requests.push(body);
+    await gate;
+    const { pairs } = JSON.parse(body.messages[0].content);
+    return message({ verdicts: pairs.map(({ pair }) => ({ pair, verdict: "duplicate", reason: "The same." })) });
+  });
+  function hold() {
+    let release = () => {};
+    gate = new Promise((resolve) => {
+      release = resolve;
+    });
+    return release;
+  }
+  return { ...server, requests, hold };
+}
 
-/** An empty database and a namespace, on which the commands of either installation run. */
-export async function createDeployment(variables = {}) {
-  const DATABASE_URL = await createEmptyDatabase();
-  const { env, sql, claude, memoryService, close } = await createSurroundings({ DATABASE_URL, ...variables });
-  claude.judge = () => "duplicate";
+/** An empty database and a namespace, on which the commands of a release run, and then today's. */
+export async function createDeployment(release: string, variables = {}) {
+  const { CompactorClient: ReleasedClient } = await import(join(release, "packages/client/src/index.ts"));
+  const [DATABASE_URL, claude] = await Promise.all([createEmptyDatabase(), startAgreeableClaude()]);
+  const overrides = { DATABASE_URL, ANTHROPIC_BASE_URL: claude.url, ...variables };
+  const { env, sql, memoryService, close } = await createSurroundings(overrides);
   const processes = [];
   const tracked = (started) => processes[processes.push(started) - 1];
   return {
@@ -40,10 +60,12 @@ export async function createDeployment(variables = {}) {
     },
     async close() {
       await Promise.all(processes.map((started) => started.kill()));
-      await close();
+      await Promise.all([close(), claude.close()]);
     },
   };
 }
+
+export const interrupted = { status: "failed", error: { code: "interrupted_by_upgrade" } };
 
 /** Work for every stage, and something of each kind to inherit. */
 export const messy = [

@@ -4,18 +4,18 @@ import { expect, onTestFinished, test } from "vitest";
 import { columns, dumpAll, plainTable, runSql } from "../own-table/tables.ts";
 import { scratchFolder } from "../support/command.ts";
 import { createDeployment, succeeded } from "./deployment.ts";
-import { release, today } from "./release.ts";
+import { releases, today } from "./release.ts";
 
 const rowsOf = (tenant: string, first: number) => `insert into edges (tenant, id, episodes, invalid_at) values
   ('${tenant}', ${first}, '{a}', null), ('${tenant}', ${first + 1}, null, null), ('${tenant}', ${first + 2}, null, '2020-01-01');`;
 
-test.for(["removed_at", null])(
-  "a released description with the deleted_at %s still fits, and its runs are applied and undone",
-  async (deleted_at) => {
+test.for(releases.flatMap((release) => ["removed_at", null].map((deleted_at) => ({ ...release, deleted_at }))))(
+  "a description of $name with the deleted_at $deleted_at still fits, and its runs are applied and undone",
+  async ({ release, deleted_at }) => {
     const EDGE_TABLE = join(await scratchFolder(), "edges.json");
     const description = { table: "public.edges", columns: { ...columns, deleted_at }, match_also: ["note"] };
     await writeFile(EDGE_TABLE, JSON.stringify(description));
-    const { env, sql, ...deployment } = await createDeployment({ EDGE_TABLE });
+    const { env, sql, ...deployment } = await createDeployment(release, { EDGE_TABLE });
     onTestFinished(deployment.close);
     await runSql(env.DATABASE_URL, plainTable + rowsOf("planned", 1) + rowsOf("applied", 4));
     const before = await dumpAll(sql);

@@ -1,10 +1,10 @@
 import { test } from "vitest";
 import { callerOf } from "../support/api.ts";
 import { createDeployment, messy, succeeded } from "./deployment.ts";
-import { release, today } from "./release.ts";
+import { releases, today } from "./release.ts";
 
-test("all that the release left goes on", async ({ expect, onTestFinished }) => {
-  const { claude, memoryService, ...deployment } = await createDeployment();
+test.for(releases)("all that $name left goes on", async ({ release }, { expect, onTestFinished }) => {
+  const { claude, memoryService, ...deployment } = await createDeployment(release);
   onTestFinished(deployment.close);
   await deployment.migrate(release);
   const [old, oldWorker] = await Promise.all([deployment.startApi(release), deployment.startWorker(release)]);
@@ -16,15 +16,12 @@ test("all that the release left goes on", async ({ expect, onTestFinished }) => 
   await old.client.decide("decided", { keep_id: "other twin", drop_id: "twin", verdict: "distinct" });
   await old.client.decide("decided", { keep_id: "a", drop_id: "b", verdict: "duplicate" });
 
-  const planAsDecided = async (project) => {
-    await old.load(project, [
-      { id: "a", fact: "A" },
-      { id: "b", fact: "B" },
-    ]);
-    await old.client.decide(project, { keep_id: "a", drop_id: "b", verdict: "duplicate" });
-    return old.client.compact({ project, tier: 2, dry_run: true });
-  };
-  const regretted = await planAsDecided("regretted");
+  await old.load("regretted", [
+    { id: "a", fact: "A" },
+    { id: "b", fact: "B" },
+  ]);
+  await old.client.decide("regretted", { keep_id: "a", drop_id: "b", verdict: "duplicate" });
+  const regretted = await old.client.compact({ project: "regretted", tier: 2, dry_run: true });
 
   await old.load("applied", messy);
   const original = await old.edges("applied");
@@ -39,7 +36,8 @@ test("all that the release left goes on", async ({ expect, onTestFinished }) => 
     projects: ["scheduled"],
   });
 
-  const [letClaudeAnswer, asked] = [claude.hold(), claude.requests.length];
+  const letClaudeAnswer = claude.hold();
+  const asked = claude.requests.length;
   await old.load("in flight", messy.with(2, { ...messy[2], fact: "Ada is with Acme." }));
   const inFlight = await old.client.start({ project: "in flight", tier: 2 });
   await expect.poll(() => claude.requests.length).toBeGreaterThan(asked);
@@ -76,13 +74,10 @@ test("all that the release left goes on", async ({ expect, onTestFinished }) => 
   const deciders = async ({ id }) => (await client.changes(id).all()).map(({ decided_by }) => decided_by);
   expect([await deciders(plan), await deciders(regretted)]).toEqual([["rule", "rule", "claude"], ["person"]]);
   const { call } = callerOf(api.url);
-  for (const { id, input } of [regretted]) {
-    const { project } = input;
-    const { body } = await call(`GET /projects/${project}/decisions`);
-    await call(`DELETE /projects/${project}/decisions/${body.items[0].id}`);
-    expect(await client.wait(await client.startApply(id))).toMatchObject(succeeded(0, 0, 0));
-    expect(await api.live(project)).toEqual(["a", "b"]);
-  }
+  const { body } = await call("GET /projects/regretted/decisions");
+  await call(`DELETE /projects/regretted/decisions/${body.items[0].id}`);
+  expect(await client.wait(await client.startApply(regretted.id))).toMatchObject(succeeded(0, 0, 0));
+  expect(await api.live("regretted")).toEqual(["a", "b"]);
 
   expect(await client.schedule("often")).toMatchObject({ name, cron, projects, input });
   await api.load("scheduled", [{ id: "a" }, { id: "b" }]);

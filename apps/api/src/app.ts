@@ -22,6 +22,7 @@ import { runCommandRoutes } from "./routes/run-commands.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { scheduleRoutes } from "./routes/schedules.ts";
 import { serviceRoutes } from "./routes/service.ts";
+import { sweepRoutes } from "./routes/sweeps.ts";
 import type { Services } from "./services.ts";
 import { describeRoutes } from "./spec/document.ts";
 
@@ -35,6 +36,7 @@ const routeGroups = [
   historyRoutes,
   reviewRoutes,
   decisionRoutes,
+  sweepRoutes,
   scheduleRoutes,
 ];
 

@@ -1,4 +1,4 @@
-import { type RunTotals, readRunTotals } from "@compactor/ledger";
+import { countSweeps, type RunTotals, readRunTotals, type SweepCount } from "@compactor/ledger";
 import { Counter, collectDefaultMetrics, Gauge, type GaugeConfiguration, Histogram, Registry } from "prom-client";
 import type { Services } from "./services.ts";
 
@@ -26,12 +26,13 @@ export class Metrics {
   /** The process's own figures matter most when the database is down, so they do not depend on it. */
   async render(): Promise<string> {
     const totals = await this.services.transaction(readRunTotals).catch(() => undefined);
-    return Registry.merge([this.registry, storedFigures(totals)]).metrics();
+    const sweeps = totals && (await this.services.transaction(countSweeps).catch(() => undefined));
+    return Registry.merge([this.registry, storedFigures(totals, sweeps)]).metrics();
   }
 }
 
 /** These come from the database, so every API process reports the same. */
-function storedFigures(totals: RunTotals[] | undefined): Registry {
+function storedFigures(totals: RunTotals[] | undefined, sweeps: SweepCount[] = []): Registry {
   const registry = new Registry();
   const metric = (
     name: string,
@@ -47,6 +48,8 @@ function storedFigures(totals: RunTotals[] | undefined): Registry {
   if (!totals) return registry;
 
   const runs = new Gauge(metric("runs", "Stored runs.", "kind", "status"));
+  const storedSweeps = new Gauge(metric("sweeps", "Stored sweeps.", "kind", "status"));
+  for (const { count, ...labels } of sweeps) storedSweeps.set(labels, count);
   const undelivered = new Gauge(metric("audits_undelivered", "Audits that the memory service lacks.", "delivery"));
   const removed = new Counter(metric("edges_removed_total", "Edges that runs removed.", "stage"));
   const restored = new Counter(metric("edges_restored_total", "Edges that undos restored.", "stage"));

@@ -15,6 +15,9 @@ interface Listed {
   position: string;
 }
 
+export const holdsWords = (name: string, search?: Search): boolean =>
+  search?.words.every((word) => name.toUpperCase().includes(word.toUpperCase())) ?? true;
+
 /** With a search, only the projects whose name holds each of its words, in any case. */
 export async function listProjects(
   services: Services,
@@ -22,11 +25,10 @@ export async function listProjects(
   paging: Paging,
   search?: Search,
 ): Promise<Slice<string>> {
-  const wanted = search?.words.map((word) => word.toUpperCase()) ?? [];
   const found: Listed[] = [];
   for await (const project of projectsFrom(services, among, paging, search !== undefined)) {
     search?.signal.throwIfAborted();
-    if (wanted.every((word) => project.name.toUpperCase().includes(word))) found.push(project);
+    if (holdsWords(project.name, search)) found.push(project);
     if (found.length > paging.limit) break;
   }
   const page = sliceOf(found, paging, ({ position }) => position);

@@ -14,7 +14,8 @@ const DESCRIBED_AT_ONCE = 16;
 export class RunWatcher {
   private readonly rows = new SharedCalls<StoredRun | undefined>(ROW_MS);
   private readonly workflows = new SharedCalls<ObservedRun>(WORKFLOW_MS);
-  private stopped = false;
+  /** Once the API stops, nobody waits any longer. */
+  isStopped = false;
 
   constructor(private readonly services: RunContext & { transaction<Result>(work: Work<Result>): Promise<Result> }) {}
 
@@ -53,7 +54,7 @@ export class RunWatcher {
       const seen = await this.observe(current);
       const waited = Date.now() - start;
       const left = start + seconds * 1000 - Date.now();
-      if (seen.finished_at !== null || left <= 0 || this.stopped || hasLeft()) return seen;
+      if (seen.finished_at !== null || left <= 0 || this.isStopped || hasLeft()) return seen;
       // The pause grows with the wait: a short run is reported at once, and on a long one a little lag goes unnoticed.
       await sleep(Math.min(ROW_MS + waited / 20, SLOWEST_POLL_MS, left));
       current = (await this.find(run.id)) ?? current;
@@ -61,7 +62,7 @@ export class RunWatcher {
   }
 
   stop(): void {
-    this.stopped = true;
+    this.isStopped = true;
   }
 }
 
@@ -72,6 +73,7 @@ export function presentRun(run: ObservedRun): Run {
     kind,
     parent_id,
     schedule: scheduleOf(run),
+    sweep_id: run.sweep_id,
     status,
     input,
     stage,

@@ -205,14 +205,21 @@ describe("a caller that stalls", () => {
 
     const listed = await client.projects({ limit: 2 }).all();
     expect(listed.filter(({ counts }) => counts === null)).toEqual([
-      { project: "large", counts: null, last_run: null },
+      { project: "large", counts: null, last_run: null, last_node_run: null, states: [], waiting_reviews: 0 },
     ]);
     expect((await client.project("large")).counts.live).toBe(COUNTED_IN_LISTS + 1);
 
     // It is remembered as large, and so not counted again.
     await sql`update compactor.edges set project = 'moved' where project = 'large'
       and id > (select min(id) from compactor.edges where project = 'large')`;
-    expect(await client.projects().all()).toContainEqual({ project: "large", counts: null, last_run: null });
+    expect(await client.projects().all()).toContainEqual({
+      project: "large",
+      counts: null,
+      last_run: null,
+      last_node_run: null,
+      states: [],
+      waiting_reviews: 0,
+    });
     expect((await client.project("large")).counts.live).toBe(1);
   });
 });

@@ -12,8 +12,10 @@ export const defaultLimits = {
   candidatePairs: 5_000_000,
   /** A run of the kind `nodes` holds them all in memory, and fails past this many. */
   nodes: 250_000,
-  /** The projects that a schedule takes within one history. */
-  scheduledProjects: 100,
+  /** A sweep carries out the runs of a project with up to this many edges in process. A larger one gets workflows. */
+  smallProjectEdges: 1000,
+  /** For this long a sweep's lane takes one project after another, before it gives way to other work. */
+  laneTurnMs: 10_000,
 };
 
 export type Limits = typeof defaultLimits & { scanThreads: number };

@@ -14,6 +14,7 @@ export function createMetrics() {
   return {
     registry,
     runs: new Counter(metric("runs_total", "Runs ended.", "kind", "status")),
+    sweptProjects: new Counter(metric("swept_projects_total", "Projects that had their turn in a sweep.", "outcome")),
     stageSeconds: new Histogram({
       ...metric("stage_seconds", "The time of each activity that succeeded.", "stage"),
       buckets: [0.05, 0.25, 1, 5, 30, 120, 600, 3600],

@@ -10,7 +10,7 @@ import { letHeapDouble } from "./operations/heap.ts";
 import { keepHouse } from "./operations/housekeeping.ts";
 import { installTemporalRuntime } from "./operations/temporal-runtime.ts";
 import { createServices, type Services } from "./services.ts";
-import { CLAUDE_QUEUE, DELIVERY_QUEUE, SCAN_QUEUE } from "./workflows/proxies.ts";
+import { CLAUDE_QUEUE, DELIVERY_QUEUE, LANES_PER_WORKER, SCAN_QUEUE, SWEEP_QUEUE } from "./workflows/proxies.ts";
 
 export interface RunningWorker {
   /** Where it serves its health and metrics, if it does. */
@@ -109,13 +109,19 @@ async function connect(
       maxConcurrentActivityTaskExecutions: 1,
       maxConcurrentActivityTaskPolls: 1,
     });
+    const sweeper = await Worker.create({
+      ...options,
+      taskQueue: SWEEP_QUEUE,
+      activities,
+      maxConcurrentActivityTaskExecutions: LANES_PER_WORKER,
+    });
     const courier = await Worker.create({
       ...options,
       taskQueue: DELIVERY_QUEUE,
       activities: { deliverAudit },
       maxConcurrentActivityTaskExecutions: DELIVERIES_AT_ONCE,
     });
-    return { connection, workers: [runner, asker, scanner, courier] };
+    return { connection, workers: [runner, asker, scanner, sweeper, courier] };
   } catch (error) {
     await connection?.close().catch(() => {});
     throw new Failure(

@@ -1,7 +1,7 @@
 import createFetchClient, { type Client } from "openapi-fetch";
 import { type Answer, unwrap } from "./errors.ts";
+import { type Abortable, pollUntilEnded, type StartOptions, startOnce, type WaitOptions } from "./operations.ts";
 import { type Listing, listing } from "./pages.ts";
-import { throughOutage } from "./retry.ts";
 import type * as Api from "./types.ts";
 import { toBody, type Upload } from "./upload.ts";
 
@@ -12,29 +12,11 @@ export interface ClientOptions {
   fetch?: (request: Request) => Promise<Response>;
 }
 
-export interface Abortable {
-  /** Ends the call. A run goes on; `cancel` stops it. */
-  signal?: AbortSignal;
-}
-
-export interface StartOptions extends Abortable {
-  /** Default: a new random one, so that the client's own retries start one run. */
-  idempotencyKey?: string;
-}
-
-export interface WaitOptions extends Abortable {
-  /** Called about once a second, and with the run as it ended. */
-  onProgress?: (run: Api.Run) => void;
-  /** How long an outage of the API may last. Default: a minute. */
-  patienceMs?: number;
-}
-
 export type ExportFormat = "ndjson" | "csv";
 
 type Filter<Operation extends keyof Api.operations> = Omit<Api.Query<Operation>, "cursor">;
 
 const mediaTypes: Record<ExportFormat, string> = { ndjson: "application/x-ndjson", csv: "text/csv" };
-const START_PATIENCE_MS = 2000;
 
 /** Every method throws `ApiError` or `ConnectionError`. A run that failed is no error: read its `status`. */
 export class CompactorClient {
@@ -81,21 +63,10 @@ export class CompactorClient {
   }
 
   /** Waits for a run of any kind to end. */
-  async wait(
-    runOrId: Api.Run | string,
-    { onProgress, signal, patienceMs = 60_000 }: WaitOptions = {},
-  ): Promise<Api.Run> {
-    const id = typeof runOrId === "string" ? runOrId : runOrId.id;
-    if (typeof runOrId !== "string") onProgress?.(runOrId);
-    const params = { path: { id }, query: { wait: onProgress ? 1 : 25 } };
-    const poll = (): Promise<Api.Run> => unwrap(this.api.GET("/compactions/{id}", { params, signal }));
-    for (;;) {
-      const run = await throughOutage(poll, patienceMs, signal);
-      onProgress?.(run);
-      if (run.finished_at !== null) return run;
-      // An API that is stopping answers at once.
-      await new Promise((resolve) => setTimeout(resolve, 20));
-    }
+  wait(runOrId: Api.Run | string, options: WaitOptions = {}): Promise<Api.Run> {
+    return pollUntilEnded(runOrId, options, (params, signal) =>
+      unwrap(this.api.GET("/compactions/{id}", { params, signal })),
+    );
   }
 
   cancel(id: string): Promise<Api.Run> {
@@ -263,6 +234,50 @@ export class CompactorClient {
     return unwrap(this.api.GET("/caller"));
   }
 
+  /** Starts one operation over many projects. */
+  startSweep(body: Api.SweepInput, options: StartOptions = {}): Promise<Api.Sweep> {
+    return startOnce(options, (header, signal) =>
+      unwrap(this.api.POST("/sweeps", { params: { header }, body, signal })),
+    );
+  }
+
+  startSweepApply(id: string, body: Api.SweepFollowUpInput = {}, options: StartOptions = {}): Promise<Api.Sweep> {
+    return startOnce(options, (header, signal) =>
+      unwrap(this.api.POST("/sweeps/{id}/apply", { params: { path: { id }, header }, body, signal })),
+    );
+  }
+
+  startSweepUndo(id: string, body: Api.SweepFollowUpInput = {}, options: StartOptions = {}): Promise<Api.Sweep> {
+    return startOnce(options, (header, signal) =>
+      unwrap(this.api.POST("/sweeps/{id}/undo", { params: { path: { id }, header }, body, signal })),
+    );
+  }
+
+  /** A project that failed is no error: read the sweep's `outcomes`. */
+  waitForSweep(sweepOrId: Api.Sweep | string, options: WaitOptions<Api.Sweep> = {}): Promise<Api.Sweep> {
+    return pollUntilEnded(sweepOrId, options, (params, signal) =>
+      unwrap(this.api.GET("/sweeps/{id}", { params, signal })),
+    );
+  }
+
+  cancelSweep(id: string): Promise<Api.Sweep> {
+    return unwrap(this.api.POST("/sweeps/{id}/cancel", { params: { path: { id } } }));
+  }
+
+  sweep(id: string): Promise<Api.Sweep> {
+    return unwrap(this.api.GET("/sweeps/{id}", { params: { path: { id } } }));
+  }
+
+  sweeps(filter: Filter<"listSweeps"> = {}): Listing<Api.Sweep> {
+    return listing((cursor) => unwrap(this.api.GET("/sweeps", { params: { query: { ...filter, cursor } } })));
+  }
+
+  sweptProjects(id: string, filter: Filter<"listSweptProjects"> = {}): Listing<Api.SweptProject> {
+    return listing((cursor) =>
+      unwrap(this.api.GET("/sweeps/{id}/projects", { params: { path: { id }, query: { ...filter, cursor } } })),
+    );
+  }
+
   schedules(filter: Filter<"listSchedules"> = {}): Listing<Api.Schedule> {
     return listing((cursor) => unwrap(this.api.GET("/schedules", { params: { query: { ...filter, cursor } } })));
   }
@@ -281,18 +296,25 @@ export class CompactorClient {
     return unwrap(this.api.PUT("/schedules/{name}", { params: { path: { name }, header }, body }));
   }
 
+  /** Returns the firing that is under way, if there is one. */
+  fireSchedule(name: string, options: StartOptions = {}): Promise<Api.Sweep> {
+    return startOnce(options, (header, signal) =>
+      unwrap(this.api.POST("/schedules/{name}/fire", { params: { path: { name }, header }, signal })),
+    );
+  }
+
+  pauseSchedule(name: string): Promise<Api.Schedule> {
+    return unwrap(this.api.POST("/schedules/{name}/pause", { params: { path: { name } } }));
+  }
+
+  resumeSchedule(name: string): Promise<Api.Schedule> {
+    return unwrap(this.api.POST("/schedules/{name}/resume", { params: { path: { name } } }));
+  }
+
+  /** Also cancels a firing that is under way. */
   async deleteSchedule(name: string): Promise<void> {
     await unwrap(this.api.DELETE("/schedules/{name}", { params: { path: { name } } }));
   }
-}
-
-function startOnce(
-  { idempotencyKey, signal }: StartOptions,
-  post: (header: { "idempotency-key": string }, signal?: AbortSignal) => Promise<Api.Run>,
-): Promise<Api.Run> {
-  // `randomUUID` is missing from pages that are served over plain HTTP.
-  const header = { "idempotency-key": idempotencyKey ?? crypto.getRandomValues(new Uint32Array(4)).join("-") };
-  return throughOutage(() => post(header, signal), START_PATIENCE_MS, signal);
 }
 
 /** A list that can also be exported is text only when `Accept` asks for that. */

@@ -234,8 +234,8 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the projects by name
-         * @description A project is listed while it has edges, or a run still holds a copy of one of its facts.
+         * List the projects
+         * @description A project is listed while it has edges, or a run still holds a copy of one of its facts. With `state` or `order`, a page can be shorter than `limit`.
          */
         get: operations["listProjects"];
         put?: never;
@@ -406,6 +406,124 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/sweeps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List sweeps, newest first
+         * @description A key sees those whose projects are all its own.
+         */
+        get: operations["listSweeps"];
+        put?: never;
+        /**
+         * Compact many projects in one operation
+         * @description Each project gets its own run, plan and audit. A dry sweep surveys a store.
+         */
+        post: operations["startSweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sweeps/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Poll a sweep, or wait for it to end */
+        get: operations["getSweep"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sweeps/{id}/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List how a sweep's projects fared, most removed first */
+        get: operations["listSweptProjects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sweeps/{id}/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Carry out a sweep's unapplied plans
+         * @description Starts a new sweep, over the projects that have something to apply.
+         */
+        post: operations["applySweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sweeps/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Revert a sweep's changes
+         * @description Starts a new sweep, over the projects that have something to undo.
+         */
+        post: operations["undoSweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sweeps/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start no more projects, and cancel the runs under way
+         * @description What was applied stays, is counted, and can be undone. A sweep that has ended is left as it is.
+         */
+        post: operations["cancelSweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/schedules": {
         parameters: {
             query?: never;
@@ -437,15 +555,69 @@ export interface paths {
         get: operations["getSchedule"];
         /**
          * Create or replace a schedule
-         * @description Each firing compacts its projects a few at a time, and passes over those that are busy.
+         * @description Each firing is a sweep. A condition holds if the stored schedule already is as this request has it.
          */
         put: operations["putSchedule"];
         post?: never;
         /**
          * Delete a schedule
-         * @description A firing that is under way goes on.
+         * @description A firing that is under way is cancelled.
          */
         delete: operations["deleteSchedule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/schedules/{name}/fire": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fire a schedule now, even if it is paused
+         * @description If a firing is under way, no other starts, and the answer is that one.
+         */
+        post: operations["fireSchedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/schedules/{name}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Keep a schedule from firing. A firing that is under way goes on */
+        post: operations["pauseSchedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/schedules/{name}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a paused schedule fire again */
+        post: operations["resumeSchedule"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1084,7 +1256,7 @@ export interface components {
         };
         /**
          * Firing
-         * @description What a firing has done. A schedule shows its last whole one, while Temporal keeps it.
+         * @description What a schedule's last firing that has ended did. Its sweep says more.
          */
         Firing: {
             /**
@@ -1114,7 +1286,7 @@ export interface components {
             llm_calls: number;
             /**
              * Format: double
-             * @description Given with `skip_unchanged` or `max_total_cost_usd`.
+             * @description What those cost. Null if the model's price is not known.
              */
             cost_usd?: number | null;
             /**
@@ -1331,6 +1503,13 @@ export interface components {
             project: string;
             counts: components["schemas"]["EdgeCounts"] | null;
             last_run: components["schemas"]["Run"] | null;
+            last_node_run: components["schemas"]["Run"] | null;
+            states: components["schemas"]["ProjectState"][];
+            /**
+             * Format: int64
+             * @description The pairs that wait for a person now, counted up to 100.
+             */
+            waiting_reviews: number;
         };
         /**
          * MatchAlso
@@ -1377,6 +1556,54 @@ export interface components {
              * @description With `repeated_id`: how many gave way.
              */
             rows?: number;
+        };
+        /**
+         * Outcome
+         * @enum {string}
+         */
+        Outcome: "waiting" | "running" | "done" | "unchanged" | "cut_short" | "busy" | "failed" | "canceled";
+        /** Outcomes */
+        Outcomes: {
+            /**
+             * Format: int64
+             * @description Projects that have not had their turn.
+             */
+            waiting: number;
+            /**
+             * Format: int64
+             * @description Projects under way.
+             */
+            running: number;
+            /**
+             * Format: int64
+             * @description Projects whose runs succeeded, with no work left.
+             */
+            done: number;
+            /**
+             * Format: int64
+             * @description Projects passed over by `skip_unchanged`.
+             */
+            unchanged: number;
+            /**
+             * Format: int64
+             * @description Projects whose runs succeeded, but in which a limit on requests or dollars left work.
+             */
+            cut_short: number;
+            /**
+             * Format: int64
+             * @description Projects passed over, as another run was under way.
+             */
+            busy: number;
+            /**
+             * Format: int64
+             * @description Projects with a run that failed, or could not start.
+             */
+            failed: number;
+            /**
+             * Format: int64
+             * @description Projects whose run was cancelled, or that a stopped sweep did not reach.
+             */
+            canceled: number;
         };
         /**
          * Problem
@@ -1441,6 +1668,7 @@ export interface components {
          *         "kind": "compact",
          *         "parent_id": null,
          *         "schedule": null,
+         *         "sweep_id": null,
          *         "status": "succeeded",
          *         "input": {
          *           "project": "acme",
@@ -1493,7 +1721,10 @@ export interface components {
          *         "created_at": "2025-03-04T02:00:00Z",
          *         "finished_at": "2025-03-04T02:00:00.43Z",
          *         "undoable_until": "2025-03-11T02:00:00.43Z"
-         *       }
+         *       },
+         *       "last_node_run": null,
+         *       "states": [],
+         *       "waiting_reviews": 0
          *     }
          */
         Project: {
@@ -1501,6 +1732,13 @@ export interface components {
             project: string;
             counts: components["schemas"]["EdgeCounts"];
             last_run: components["schemas"]["Run"] | null;
+            last_node_run: components["schemas"]["Run"] | null;
+            states: components["schemas"]["ProjectState"][];
+            /**
+             * Format: int64
+             * @description The pairs that wait for a person now, counted up to 100.
+             */
+            waiting_reviews: number;
         };
         /**
          * ProjectChange
@@ -1562,12 +1800,23 @@ export interface components {
             /** @description Pass as `cursor` for the next page; null on the last. */
             next_cursor: string | null;
         };
+        /**
+         * ProjectOrder
+         * @enum {string}
+         */
+        ProjectOrder: "name" | "attention";
         /** ProjectPage */
         ProjectPage: {
             items: components["schemas"]["ListedProject"][];
             /** @description Pass as `cursor` for the next page; null on the last. */
             next_cursor: string | null;
         };
+        /**
+         * ProjectState
+         * @description Why a project needs attention: its newest run on edges, or on nodes, failed or was cut short by a limit; or pairs wait for a person.
+         * @enum {string}
+         */
+        ProjectState: "failed" | "cut_short" | "has_reviews";
         /** ResolvedEdge */
         ResolvedEdge: {
             id: string;
@@ -1678,6 +1927,7 @@ export interface components {
          *       "kind": "compact",
          *       "parent_id": null,
          *       "schedule": null,
+         *       "sweep_id": null,
          *       "status": "succeeded",
          *       "input": {
          *         "project": "acme",
@@ -1746,6 +1996,11 @@ export interface components {
             parent_id: string | null;
             /** @description The schedule that started it. */
             schedule: string | null;
+            /**
+             * Format: uuid
+             * @description The sweep that started it.
+             */
+            sweep_id: string | null;
             status: components["schemas"]["RunStatus"];
             input: components["schemas"]["RunInput"];
             /** @description The activity under way, such as `exactDedup`. */
@@ -1945,7 +2200,7 @@ export interface components {
         RunKind: "compact" | "apply" | "undo" | "forget" | "nodes";
         /**
          * RunOptions
-         * @description The input of each run, with its defaults.
+         * @description The input of each run, with the defaults that a run would take now.
          */
         RunOptions: {
             /** @description Plan only, and change nothing. Default: false. */
@@ -2042,8 +2297,8 @@ export interface components {
          *         "acme"
          *       ],
          *       "input": {
-         *         "tier": 2,
          *         "dry_run": false,
+         *         "tier": 2,
          *         "stale_after_days": 30,
          *         "keep_history": false,
          *         "similarity_threshold": 0.9,
@@ -2077,7 +2332,7 @@ export interface components {
             merge_nodes?: boolean;
             /** @description Pass over a project in which a run could find nothing new. Default: false. */
             skip_unchanged?: boolean;
-            /** @description The most requests to Claude in all the runs of one firing. Default: 10000. */
+            /** @description The most requests to Claude in all the runs of one sweep. Default: 10000. */
             max_total_llm_calls: number;
             /**
              * Format: double
@@ -2086,7 +2341,7 @@ export interface components {
             max_total_cost_usd?: number;
             /** @description The next few; none if it is paused, or no date matches. */
             next_fire_times: string[];
-            /** @description Whether it is paused in Temporal. */
+            /** @description A paused schedule fires only when it is told to. */
             paused: boolean;
             /** @description Changes with the definition. Send it as `If-Match`. */
             revision: string;
@@ -2095,6 +2350,11 @@ export interface components {
             /** Format: date-time */
             last_fired_at: string | null;
             last_firing?: components["schemas"]["Firing"];
+            /**
+             * Format: uuid
+             * @description Its newest firing, which may be under way.
+             */
+            last_sweep_id?: string;
             /** @description Whether a firing is under way. One that falls due meanwhile is left out. */
             running: boolean;
         };
@@ -2110,7 +2370,7 @@ export interface components {
             merge_nodes?: boolean;
             /** @description Pass over a project in which a run could find nothing new. Default: false. */
             skip_unchanged?: boolean;
-            /** @description The most requests to Claude in all the runs of one firing. Default: 10000. */
+            /** @description The most requests to Claude in all the runs of one sweep. Default: 10000. */
             max_total_llm_calls?: number;
             /**
              * Format: double
@@ -2126,7 +2386,7 @@ export interface components {
         };
         /**
          * ScheduledProjects
-         * @description A list, or `all`: every project that has edges when the schedule fires.
+         * @description A list, or `all`: every project that has edges when the sweep begins.
          */
         ScheduledProjects: string[] | "all";
         /**
@@ -2160,6 +2420,194 @@ export interface components {
         SurvivorChange: {
             stage: components["schemas"]["ChangeStage"];
             survivor_id: string | null;
+        };
+        /**
+         * Sweep
+         * @description One operation over many projects. It has `succeeded` once every project has had its turn: `outcomes` says how they fared. `details` sums the runs' details.
+         * @example {
+         *       "id": "3c5e9b14-72d0-4a86-9f31-d84b0a6c7e25",
+         *       "kind": "compact",
+         *       "parent_id": null,
+         *       "schedule": "nightly",
+         *       "status": "succeeded",
+         *       "projects": "all",
+         *       "input": {
+         *         "dry_run": false,
+         *         "tier": 1,
+         *         "stale_after_days": 30,
+         *         "keep_history": false,
+         *         "similarity_threshold": 0.9,
+         *         "scope": "project",
+         *         "max_llm_calls": 1000,
+         *         "max_changes": null,
+         *         "purge_after_days": null
+         *       },
+         *       "max_total_llm_calls": 10000,
+         *       "outcomes": {
+         *         "waiting": 0,
+         *         "running": 0,
+         *         "done": 298,
+         *         "unchanged": 0,
+         *         "cut_short": 0,
+         *         "busy": 1,
+         *         "failed": 1,
+         *         "canceled": 0
+         *       },
+         *       "result": {
+         *         "exact_deduped": 1204,
+         *         "stale_gc": 87,
+         *         "semantic_merged": 0
+         *       },
+         *       "details": {
+         *         "edges_scanned": 9120,
+         *         "live_edges": 9120,
+         *         "skipped": 0,
+         *         "purged": 0,
+         *         "ended": 0,
+         *         "nodes_scanned": 0,
+         *         "nodes_merged": 0,
+         *         "candidate_pairs": 0,
+         *         "set_aside": 0,
+         *         "unverified": 0,
+         *         "without_embedding": 0,
+         *         "vectors_compared": 0,
+         *         "kept_as_events": 0,
+         *         "folded_copies": 0,
+         *         "fuller_pairs": 0,
+         *         "llm_calls": 0,
+         *         "cached_verdicts": 0,
+         *         "input_tokens": 0,
+         *         "output_tokens": 0,
+         *         "reserved_usd": 0,
+         *         "cost_usd": 0,
+         *         "kept_by_field": {},
+         *         "differing_fields": {}
+         *       },
+         *       "warnings": [],
+         *       "error": null,
+         *       "created_at": "2025-03-04T02:00:00Z",
+         *       "finished_at": "2025-03-04T02:00:09.2Z",
+         *       "undoable_until": "2025-03-11T02:00:00.43Z"
+         *     }
+         */
+        Sweep: {
+            /**
+             * Format: uuid
+             * @description The sweep.
+             */
+            id: string;
+            kind: components["schemas"]["SweepKind"];
+            /**
+             * Format: uuid
+             * @description The sweep that this one applies or undoes.
+             */
+            parent_id: string | null;
+            /** @description The schedule of which it is a firing. */
+            schedule: string | null;
+            status: components["schemas"]["RunStatus"];
+            projects: components["schemas"]["ScheduledProjects"];
+            input: components["schemas"]["RunOptions"];
+            /** @description Merge each project's nodes before its compaction, under the same limits. Default: false. */
+            merge_nodes?: boolean;
+            /** @description Pass over a project in which a run could find nothing new. Default: false. */
+            skip_unchanged?: boolean;
+            /** @description The most requests to Claude in all the runs of one sweep. Default: 10000. */
+            max_total_llm_calls: number;
+            /**
+             * Format: double
+             * @description The most that those requests may cost. Default: no limit.
+             */
+            max_total_cost_usd?: number;
+            outcomes: components["schemas"]["Outcomes"];
+            result: components["schemas"]["SweepResult"];
+            details: components["schemas"]["RunDetails"];
+            warnings: components["schemas"]["Notice"][];
+            error: components["schemas"]["Notice"] | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            finished_at: string | null;
+            /**
+             * Format: date-time
+             * @description Until then all of it can be applied or undone.
+             */
+            undoable_until: string | null;
+        };
+        /** SweepFollowUpInput */
+        SweepFollowUpInput: {
+            /** @description Only these. Default: all of the sweep's. */
+            projects?: string[];
+        };
+        /** SweepInput */
+        SweepInput: {
+            projects: components["schemas"]["ScheduledProjects"];
+            input?: components["schemas"]["RunOptionsInput"];
+            /** @description Merge each project's nodes before its compaction, under the same limits. Default: false. */
+            merge_nodes?: boolean;
+            /** @description Pass over a project in which a run could find nothing new. Default: false. */
+            skip_unchanged?: boolean;
+            /** @description The most requests to Claude in all the runs of one sweep. Default: 10000. */
+            max_total_llm_calls?: number;
+            /**
+             * Format: double
+             * @description The most that those requests may cost. Default: no limit.
+             */
+            max_total_cost_usd?: number;
+            /** @description Merge each project's nodes, and compact nothing. Default: false. */
+            nodes_only?: boolean;
+        };
+        /**
+         * SweepKind
+         * @enum {string}
+         */
+        SweepKind: "compact" | "nodes" | "apply" | "undo";
+        /** SweepPage */
+        SweepPage: {
+            items: components["schemas"]["Sweep"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * SweepResult
+         * @description What the runs that have ended changed; in a dry sweep, would change; in an undo, restored.
+         */
+        SweepResult: {
+            /**
+             * Format: int64
+             * @description Edges merged into an identical one.
+             */
+            exact_deduped: number;
+            /**
+             * Format: int64
+             * @description Edges erased because they ended long ago.
+             */
+            stale_gc: number;
+            /**
+             * Format: int64
+             * @description Edges merged into one that says the same in other words.
+             */
+            semantic_merged: number;
+        };
+        /** SweptProject */
+        SweptProject: {
+            /** @description The project whose edges are meant. */
+            project: string;
+            outcome: components["schemas"]["Outcome"];
+            result: components["schemas"]["SweepResult"];
+            /**
+             * Format: int64
+             * @description The pairs that wait for a person now, counted up to 100.
+             */
+            waiting_reviews: number;
+            error: components["schemas"]["Notice"] | null;
+            /** @description Its runs in this sweep, oldest first. */
+            runs: components["schemas"]["Run"][];
+        };
+        /** SweptProjectPage */
+        SweptProjectPage: {
+            items: components["schemas"]["SweptProject"][];
+            /** @description Pass as `cursor` for the next page; null on the last. */
+            next_cursor: string | null;
         };
         /**
          * Tier
@@ -3519,6 +3967,10 @@ export interface operations {
             query?: {
                 /** @description Text that the name must hold, in any case. */
                 q?: string;
+                /** @description Why a project needs attention: its newest run on edges, or on nodes, failed or was cut short by a limit; or pairs wait for a person. */
+                state?: components["schemas"]["ProjectState"];
+                /** @description `attention`: those that failed, were cut short, or wait for review, then the rest. Default: `name`. */
+                order?: components["schemas"]["ProjectOrder"];
                 /** @description Default: 100. */
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
@@ -4586,6 +5038,733 @@ export interface operations {
             };
         };
     };
+    listSweeps: {
+        parameters: {
+            query?: {
+                /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+                schedule?: string;
+                status?: components["schemas"]["RunStatus"];
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of sweeps. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepPage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startSweep: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same sweep. */
+                "idempotency-key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "projects": "all",
+                 *       "input": {
+                 *         "dry_run": true
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["SweepInput"];
+            };
+        };
+        responses: {
+            /** @description The sweep. */
+            202: {
+                headers: {
+                    /** @description Where to poll it. */
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `cannot_merge_nodes`, `price_unknown` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSweep: {
+        parameters: {
+            query?: {
+                /** @description Answer when the sweep ends, or after so many seconds. */
+                wait?: number;
+            };
+            header?: {
+                /** @description An earlier `ETag`. */
+                "if-none-match"?: string;
+            };
+            path: {
+                /** @description The sweep. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The sweep, whatever its status. */
+            200: {
+                headers: {
+                    /** @description Send it as `If-None-Match` to get a 304 while nothing has changed. */
+                    ETag?: string;
+                    /** @description Seconds until the next poll, while the sweep is unfinished. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            /** @description The sweep is as it was. */
+            304: {
+                headers: {
+                    /** @description Send it as `If-None-Match` to get a 304 while nothing has changed. */
+                    ETag?: string;
+                    /** @description Seconds until the next poll, while the sweep is unfinished. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSweptProjects: {
+        parameters: {
+            query?: {
+                outcome?: components["schemas"]["Outcome"];
+                /** @description Whether pairs wait for a person now. */
+                has_reviews?: boolean;
+                /** @description Default: 100. */
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The sweep. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of projects. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweptProjectPage"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    applySweep: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same sweep. */
+                "idempotency-key"?: string;
+            };
+            path: {
+                /** @description The sweep. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "projects": [
+                 *         "acme"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["SweepFollowUpInput"];
+            };
+        };
+        responses: {
+            /** @description The sweep. */
+            202: {
+                headers: {
+                    /** @description Where to poll it. */
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_applicable` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undoSweep: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same sweep. */
+                "idempotency-key"?: string;
+            };
+            path: {
+                /** @description The sweep. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "projects": [
+                 *         "acme"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["SweepFollowUpInput"];
+            };
+        };
+        responses: {
+            /** @description The sweep. */
+            202: {
+                headers: {
+                    /** @description Where to poll it. */
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `compaction_in_progress`, `undo_window_closed`, `table_mismatch`, `not_undoable` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancelSweep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The sweep. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The sweep, which may take a moment to end. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listSchedules: {
         parameters: {
             query?: {
@@ -4876,6 +6055,314 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fireSchedule: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat of the request gets the same sweep. */
+                "idempotency-key"?: string;
+            };
+            path: {
+                /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The sweep. */
+            202: {
+                headers: {
+                    /** @description Where to poll it. */
+                    Location?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `compaction_in_progress` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pauseSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The schedule. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description `invalid_input`, `malformed_request` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden`, `foreign_origin` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal_error` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporal_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resumeSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Up to 100 letters, digits, `_`, `.` and `-`. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The schedule. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
             };
             /** @description `invalid_input`, `malformed_request` */
             400: {

@@ -38,6 +38,10 @@ export type Review = Schemas["Review"];
 export type Run = Schemas["Run"];
 export type Schedule = Schemas["Schedule"];
 export type ScheduleInput = Schemas["ScheduleInput"];
+export type Sweep = Schemas["Sweep"];
+export type SweepFollowUpInput = Schemas["SweepFollowUpInput"];
+export type SweepInput = Schemas["SweepInput"];
+export type SweptProject = Schemas["SweptProject"];
 export type UndoInput = Schemas["UndoInput"];
 
 /** The query parameters of an operation. */

@@ -123,7 +123,7 @@ export function parseCompactionInput(value: unknown, { keepsHistory = false }: S
   };
 }
 
-const stageCounts = {
+export const stageCounts = {
   exact_deduped: Count("Edges merged into an identical one."),
   stale_gc: Count("Edges erased because they ended long ago."),
   semantic_merged: Count("Edges merged into one that says the same in other words."),

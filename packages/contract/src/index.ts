@@ -11,3 +11,4 @@ export * from "./project.ts";
 export * from "./queues.ts";
 export * from "./run.ts";
 export * from "./schedule.ts";
+export * from "./sweep.ts";

@@ -1,8 +1,9 @@
 import Type, { type Static } from "typebox";
 import { IncomingEdge } from "./edge.ts";
 import { InvalidInput } from "./parse.ts";
-import { Count, Notice, OrNull, ProjectName, Uuid } from "./primitives.ts";
+import { Count, Notice, OneOf, OrNull, ProjectName, Uuid } from "./primitives.ts";
 import { Run } from "./run.ts";
+import { WaitingReviews } from "./sweep.ts";
 
 export const EdgeCounts = Type.Object(
   {
@@ -15,8 +16,24 @@ export const EdgeCounts = Type.Object(
 );
 export type EdgeCounts = Static<typeof EdgeCounts>;
 
+export const PROJECT_STATES = ["failed", "cut_short", "has_reviews"] as const;
+
+export const ProjectState = OneOf([...PROJECT_STATES], {
+  title: "ProjectState",
+  description:
+    "Why a project needs attention: its newest run on edges, or on nodes, failed or was cut short by a limit; or pairs wait for a person.",
+});
+export type ProjectState = Static<typeof ProjectState>;
+
 export const Project = Type.Object(
-  { project: ProjectName, counts: EdgeCounts, last_run: OrNull(Run) },
+  {
+    project: ProjectName,
+    counts: EdgeCounts,
+    last_run: OrNull(Run),
+    last_node_run: OrNull(Run),
+    states: Type.Array(ProjectState),
+    waiting_reviews: WaitingReviews,
+  },
   { title: "Project" },
 );
 export type Project = Static<typeof Project>;

@@ -118,6 +118,7 @@ export const Run = Type.Object(
     kind: RunKind,
     parent_id: OrNull(Uuid("The run that this one applies or undoes.")),
     schedule: OrNull(Type.String({ description: "The schedule that started it." })),
+    sweep_id: OrNull(Uuid("The sweep that started it.")),
     status: RunStatus,
     input: RunInput,
     stage: OrNull(Type.String({ description: "The activity under way, such as `exactDedup`." })),

@@ -1,61 +1,32 @@
 import Type, { type Static } from "typebox";
-import { compactionOptions, parseCompactionInput } from "./compaction.ts";
 import { InvalidInput, parseStrictly } from "./parse.ts";
-import { Count, DollarLimit, Dollars, Limit, OneOf, OrNull, ProjectName, Text, Time } from "./primitives.ts";
+import { Count, Dollars, OrNull, ProjectName, Text, Time, Uuid } from "./primitives.ts";
+import { parseSweepInput, type SweepDefinition, shownSweepOptions, sweepOptions } from "./sweep.ts";
 
 export const ScheduleName = Type.String({
   pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$",
   description: "Up to 100 letters, digits, `_`, `.` and `-`.",
 });
 
-const definition = {
-  cron: Text({
-    minLength: 1,
-    maxLength: 200,
-    description: "Five fields, as in `30 3 * * *`; or `@daily`, `@every 6h`.",
-  }),
-  time_zone: Text({ minLength: 1, maxLength: 100, description: "An IANA name. Default: `UTC`." }),
-  projects: Type.Union([Type.Array(ProjectName, { minItems: 1, maxItems: 1000 }), OneOf(["all"])], {
-    title: "ScheduledProjects",
-    description: "A list, or `all`: every project that has edges when the schedule fires.",
-  }),
-  input: Type.Object(compactionOptions, {
-    title: "RunOptions",
-    description: "The input of each run, with its defaults.",
-  }),
-  merge_nodes: Type.Optional(
-    Type.Boolean({
-      description: "Merge each project's nodes before its compaction, under the same limits. Default: false.",
-    }),
-  ),
-  skip_unchanged: Type.Optional(
-    Type.Boolean({ description: "Pass over a project in which a run could find nothing new. Default: false." }),
-  ),
-  max_total_llm_calls: Limit("The most requests to Claude in all the runs of one firing. Default: 10000."),
-  max_total_cost_usd: DollarLimit("The most that those requests may cost. Default: no limit."),
+const cron = Text({
+  minLength: 1,
+  maxLength: 200,
+  description: "Five fields, as in `30 3 * * *`; or `@daily`, `@every 6h`.",
+});
+const time_zone = Text({ minLength: 1, maxLength: 100, description: "An IANA name. Default: `UTC`." });
+
+/** A schedule as it is stored, and as its workflow receives it. */
+export type ScheduleDefinition = Omit<SweepDefinition, "nodes_only"> & {
+  name: string;
+  cron: string;
+  time_zone: string;
 };
 
-const ScheduleDefinition = Type.Object({ name: ScheduleName, ...definition });
-/** A `ScheduleInput` with its name and every default. It is what the schedule's workflow receives. */
-export type ScheduleDefinition = Static<typeof ScheduleDefinition>;
+/** The sweep that each firing starts. */
+export const sweepOf = ({ name, cron, time_zone, ...sweep }: ScheduleDefinition): SweepDefinition => sweep;
 
 export const ScheduleInput = Type.Object(
-  {
-    cron: definition.cron,
-    time_zone: Type.Optional(definition.time_zone),
-    projects: definition.projects,
-    input: Type.Optional(
-      Type.Object(Type.Partial(definition.input).properties, {
-        title: "RunOptionsInput",
-        additionalProperties: false,
-        description: "The input of each run, without `project`.",
-      }),
-    ),
-    merge_nodes: definition.merge_nodes,
-    skip_unchanged: definition.skip_unchanged,
-    max_total_llm_calls: Type.Optional(definition.max_total_llm_calls),
-    max_total_cost_usd: definition.max_total_cost_usd,
-  },
+  { cron, time_zone: Type.Optional(time_zone), ...sweepOptions },
   {
     title: "ScheduleInput",
     additionalProperties: false,
@@ -71,22 +42,24 @@ export const Firing = Type.Object(
     busy: Count("Projects passed over, as another run was under way."),
     failed: Count("Projects with a run that failed."),
     llm_calls: Count("Requests to Claude."),
-    cost_usd: Type.Optional(OrNull(Dollars("Given with `skip_unchanged` or `max_total_cost_usd`."))),
+    cost_usd: Type.Optional(OrNull(Dollars("What those cost. Null if the model's price is not known."))),
     reserved_usd: Type.Optional(Dollars("The most that the requests without a reply may cost.")),
   },
   {
     title: "Firing",
-    description: "What a firing has done. A schedule shows its last whole one, while Temporal keeps it.",
+    description: "What a schedule's last firing that has ended did. Its sweep says more.",
   },
 );
 export type Firing = Static<typeof Firing>;
-export type Spending = Pick<Firing, "llm_calls" | "cost_usd" | "reserved_usd">;
 
 export const Schedule = Type.Object(
   {
-    ...ScheduleDefinition.properties,
+    name: ScheduleName,
+    cron,
+    time_zone,
+    ...shownSweepOptions,
     next_fire_times: Type.Array(Time(), { description: "The next few; none if it is paused, or no date matches." }),
-    paused: Type.Boolean({ description: "Whether it is paused in Temporal." }),
+    paused: Type.Boolean({ description: "A paused schedule fires only when it is told to." }),
     revision: Type.String({ description: "Changes with the definition. Send it as `If-Match`." }),
     empty_projects: Type.Optional(
       Type.Array(ProjectName, {
@@ -95,6 +68,7 @@ export const Schedule = Type.Object(
     ),
     last_fired_at: OrNull(Time()),
     last_firing: Type.Optional(Firing),
+    last_sweep_id: Type.Optional(Uuid("Its newest firing, which may be under way.")),
     running: Type.Boolean({ description: "Whether a firing is under way. One that falls due meanwhile is left out." }),
   },
   { title: "Schedule" },
@@ -103,34 +77,9 @@ export type Schedule = Static<typeof Schedule>;
 
 /** Throws `InvalidInput`. Whether `cron` can be read is for Temporal to say. */
 export function parseScheduleInput(name: string, value: unknown): ScheduleDefinition {
-  const {
-    cron,
-    projects,
-    input,
-    merge_nodes,
-    skip_unchanged,
-    time_zone = "UTC",
-    max_total_llm_calls = 10_000,
-    max_total_cost_usd,
-  } = parseStrictly(ScheduleInput, value);
+  const { cron, time_zone = "UTC", ...sweep } = parseStrictly(ScheduleInput, value);
   requireUnambiguous(cron);
-  try {
-    const { project, ...options } = parseCompactionInput({ ...input, project: name });
-    const unique = projects === "all" ? projects : [...new Set(projects)];
-    return {
-      name,
-      cron,
-      time_zone,
-      projects: unique,
-      input: options,
-      max_total_llm_calls,
-      max_total_cost_usd,
-      ...(merge_nodes && { merge_nodes }),
-      ...(skip_unchanged && { skip_unchanged }),
-    };
-  } catch (error) {
-    throw error instanceof InvalidInput ? new InvalidInput(`input.${error.field}`, error.problem) : error;
-  }
+  return { name, cron, time_zone, ...parseSweepInput(sweep) };
 }
 
 /** Refuses what Temporal would read otherwise than many other crons do. */

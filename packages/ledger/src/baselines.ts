@@ -3,32 +3,32 @@ import { eq, sql } from "drizzle-orm";
 import { query, queryOne, type Tx } from "./connection.ts";
 import type { RunRow } from "./runs.ts";
 import { type Baseline, changes, decisions, keptPairs, runs } from "./schema.ts";
-import { textArray, toInstant } from "./values.ts";
+import { toInstant } from "./values.ts";
 
 export async function storeBaseline(tx: Tx, id: string, baseline: Baseline): Promise<void> {
   await tx.update(runs).set({ baseline }).where(eq(runs.id, id));
 }
 
 /**
- * By project, what the requester's last run of a kind left. None if that run, or any since, is unfinished, has failed,
- * or did anything but plan and carry out changes.
+ * What the requester's last run of a kind left in the project. Nothing if that run, or any since, is unfinished, has
+ * failed, or did anything but plan and carry out changes.
  */
-export async function readBaselines(
+export async function readBaseline(
   tx: Tx,
-  projects: string[],
-  requestedBy: string,
+  project: string,
+  requestedBy: string | null,
   kind: RunKind,
-): Promise<Map<string, string>> {
-  const rows = await query<{ project: string; digest: string }>(
+): Promise<string | undefined> {
+  const isOwn = sql`requested_by is not distinct from ${requestedBy} and kind = ${kind} and baseline is not null`;
+  const stands = sql`status = 'succeeded' and (baseline -> 'isPlan' is null or undoable_until > now())`;
+  const [newest] = await query<{ digest: string | null }>(
     tx,
-    sql`select name as project, digest from unnest(${textArray(projects)}) as wanted (name), lateral (
-        select case when status = 'succeeded' then baseline ->> 'left' end as digest from ${runs}
-        where project >= name and project <= name
-          and (requested_by = ${requestedBy} and kind = ${kind} or status <> 'succeeded' or kind not in ('compact', 'nodes'))
-        order by project desc, number desc limit 1) newest
-      where digest is not null`,
+    sql`select case when ${stands} then baseline ->> 'left' end as digest from ${runs}
+      where project >= ${project} and project <= ${project}
+        and (${isOwn} or status <> 'succeeded' or kind not in ('compact', 'nodes'))
+      order by project desc, number desc limit 1`,
   );
-  return new Map(rows.map(({ project, digest }) => [project, digest]));
+  return newest?.digest ?? undefined;
 }
 
 /** The clock that gives a run its `as_of`. */

@@ -14,7 +14,7 @@ const LONG_STATEMENT_MS = 60 * 60_000;
 const IDLE_MS = 10_000;
 const WATCH_MS = 3_000;
 const SPARE_SECONDS = 2;
-const MOST_SPARES = 4;
+const MOST_SPARES = 10;
 const TOO_MANY_CONNECTIONS = "53300";
 
 const shortTimeouts = (statementMs: number): Timeouts => ({ statementMs, lockMs: statementMs / 2, idleMs: IDLE_MS });

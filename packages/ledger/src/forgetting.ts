@@ -47,6 +47,7 @@ const scalarsOf = (column: string): SQL =>
     where jsonb_typeof(value) not in ('array', 'object'))`;
 
 const FORGOTTEN = "The project was forgotten since, and with it all that this run held but its counts.";
+const ONE_FORGOTTEN = "One of its projects was forgotten since, and with it the sweep's warnings and counts by field.";
 
 /** What forgetting does to each table, in this order. A new table does not compile until it is here. */
 export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableName, SQL | "holds no words"> {
@@ -60,6 +61,10 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
         undoable_until = least(undoable_until, now()), holds_content = false, baseline = null
       where ${byProject} and kind <> 'forget' and warnings -> 'forgotten' is null`,
     audits: "holds no words",
+    // A sweep that is under way has no totals yet, and will take them from the runs as they are then.
+    sweeps: sql`update compactor.sweeps set details = ${scalarsOf("details")}, warnings = ${jsonb({ forgotten: ONE_FORGOTTEN })}
+      where id in (select sweep_id from compactor.runs where ${byProject}) and finished_at is not null`,
+    sweep_members: "holds no words",
     edges: sql`delete from compactor.edges where ${byProject}`,
     changes: sql`delete from compactor.changes where ${byRun}`,
     change_places: sql`delete from compactor.change_places where ${byRun}`,

@@ -4,7 +4,18 @@ import type { Range } from "./changes/outcomes.ts";
 import { query, type Tx } from "./connection.ts";
 import { isOnTable } from "./fingerprint.ts";
 import { noteOnRun, type RunRow } from "./runs.ts";
-import { changePlaces, changes, embeddings, keptPairs, reviews, runs, scanCache, verdicts } from "./schema.ts";
+import {
+  changePlaces,
+  changes,
+  embeddings,
+  keptPairs,
+  reviews,
+  runs,
+  scanCache,
+  sweepMembers,
+  sweeps,
+  verdicts,
+} from "./schema.ts";
 
 export type OldRun = Pick<RunRow, "id" | "number" | "project" | "edge_table">;
 
@@ -73,4 +84,20 @@ export async function pruneCaches(tx: Tx, days: number): Promise<void> {
 export async function markUsed(tx: Tx, cache: typeof verdicts | typeof embeddings, keys: SQL): Promise<void> {
   await tx.execute(sql`update ${cache} set used_at = now() where key = any(array(
     select key from ${cache} where key = any(array(${keys})) for update skip locked))`);
+}
+
+/** Removes the list of projects from the oldest sweep that is due. Its totals stay. False if none is due. */
+export async function pruneOldestSweep(tx: Tx, days: number): Promise<boolean> {
+  const message = "The sweep is older than RUN_RETENTION_DAYS, so its projects are no longer listed.";
+  const [sweep] = await query<{ id: string }>(
+    tx,
+    sql`update ${sweeps} set pruned = true, warnings = warnings || jsonb_build_object('past_retention', ${message}::text)
+      where id = (select id from ${sweeps} s
+        where not pruned and finished_at < ${ago(days)} and coalesce(undoable_until, finished_at) < now()
+          and not exists (select from ${sweeps} where parent_id = s.id and finished_at is null)
+        order by number limit 1 for update skip locked)
+      returning id`,
+  );
+  if (sweep) await tx.delete(sweepMembers).where(eq(sweepMembers.sweep_id, sweep.id));
+  return sweep !== undefined;
 }

@@ -6,14 +6,20 @@ import type {
   DecisionInput,
   Delivery,
   FieldDifference,
+  FinalStatus,
   Instant,
   KeptReason,
   Notice,
+  Outcome,
+  Outcomes,
   RunDetails,
   RunInput,
   RunKind,
   RunStatus,
   SkipReason,
+  StageCounts,
+  SweepDefinition,
+  SweepKind,
   Verdict,
 } from "@compactor/contract";
 import type { Ending, InheritedFields, Move, OfferedFields } from "@compactor/rules";
@@ -25,6 +31,7 @@ import {
   index,
   integer,
   jsonb,
+  numeric,
   pgSchema,
   primaryKey,
   real,
@@ -80,6 +87,8 @@ export interface Baseline {
   read?: string;
   /** As the run ended, if it left nothing that another could find. */
   left?: string;
+  /** What it left is a plan, which stands only while it can be applied. */
+  isPlan?: true;
 }
 
 export const runs = compactor.table(
@@ -116,13 +125,18 @@ export const runs = compactor.table(
     field_counts: jsonb().notNull().default({}),
     /** Past `RUN_RETENTION_DAYS`. What is left of its changes and kept pairs serves other runs, and is not listed. */
     pruned: boolean().notNull().default(false),
-    /** Set only for a schedule with `skip_unchanged`. */
+    /** Set only in a sweep with `skip_unchanged`. */
     baseline: jsonb().$type<Baseline>(),
+    sweep_id: uuid(),
+    /** Set where a sweep carries the run out in process. The audits of one batch are delivered by one workflow. */
+    audit_batch: uuid(),
   },
   (table) => [
     uniqueIndex("runs_one_unfinished_per_project").on(table.project).where(sql`finished_at is null`),
     index("runs_by_project").on(table.project, table.number),
     index("runs_by_parent").on(table.parent_id, table.number).where(sql`parent_id is not null`),
+    index("runs_by_sweep").on(table.sweep_id, table.project).where(sql`sweep_id is not null`),
+    index("runs_by_audit_batch").on(table.audit_batch).where(sql`audit_batch is not null`),
     index("runs_by_schedule").on(table.requested_by, table.number).where(sql`request_hash is null`),
     index("runs_by_rare_kind").on(table.kind, table.number).where(sql`kind <> 'compact'`),
     index("runs_on_nodes").on(table.project).where(sql`coalesce(input ->> 'subject', 'edges') = 'nodes'`),
@@ -146,6 +160,74 @@ export const audits = compactor.table(
     delivery: text().$type<Delivery>().notNull(),
   },
   (table) => [index("audits_undelivered").on(table.delivery).where(sql`delivery in ('pending', 'failed')`)],
+);
+
+export interface SweepEnding {
+  status: FinalStatus;
+  error?: Notice;
+}
+
+export const sweeps = compactor.table(
+  "sweeps",
+  {
+    id: uuid().primaryKey(),
+    number: bigint({ mode: "number" }).generatedAlwaysAsIdentity().unique(),
+    kind: text().$type<SweepKind>().notNull(),
+    parent_id: uuid(),
+    schedule: text(),
+    status: text().$type<RunStatus>().notNull().default("queued"),
+    definition: jsonb().$type<SweepDefinition>().notNull(),
+    edge_table: text().notNull(),
+    requested_by: text(),
+    idempotency_key: text().unique(),
+    request_hash: text().notNull(),
+    /** How it is going to end, once it has been stopped. */
+    ending: jsonb().$type<SweepEnding>(),
+    /** When one of its runs last sent a request to Claude. */
+    asked_at: instant(),
+    /** The part of its `reserved_usd` that no reply will free. */
+    unanswered_usd: numeric().notNull().default("0"),
+    /** While it is under way, only what its runs have spent. This and the next three get its totals when it ends. */
+    details: jsonb().$type<Partial<RunDetails>>().notNull().default({}),
+    warnings: jsonb().$type<Record<string, string>>().notNull().default({}),
+    outcomes: jsonb().$type<Outcomes>(),
+    result: jsonb().$type<StageCounts>(),
+    error: jsonb().$type<Notice>(),
+    created_at: instant().notNull().default(sql`now()`),
+    finished_at: instant(),
+    undoable_until: instant(),
+    /** Past `RUN_RETENTION_DAYS`, so its members are gone. */
+    pruned: boolean().notNull().default(false),
+  },
+  (table) => [
+    uniqueIndex("sweeps_one_unfinished_per_schedule").on(table.schedule).where(sql`finished_at is null`),
+    index("sweeps_by_schedule").on(table.schedule, table.number),
+  ],
+);
+
+export const sweepMembers = compactor.table(
+  "sweep_members",
+  {
+    sweep_id: uuid().notNull(),
+    project: key().notNull(),
+    /** Members get their turn in this order. */
+    place: integer().notNull(),
+    /** A large project's runs have workflows of their own. */
+    is_large: boolean().notNull(),
+    /** In an apply or undo: the runs to apply or undo, in order. */
+    parent_runs: uuid().array(),
+    outcome: text().$type<Outcome>().notNull().default("waiting"),
+    lane: text(),
+    claims: integer().notNull().default(0),
+    /** What the list of a sweep's projects is sorted by. */
+    removed: integer().notNull().default(0),
+    refusal: jsonb().$type<Notice>(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.sweep_id, table.project] }),
+    index("sweep_members_waiting").on(table.sweep_id, table.is_large, table.place).where(sql`outcome = 'waiting'`),
+    index("sweep_members_running").on(table.sweep_id, table.is_large, table.lane).where(sql`outcome = 'running'`),
+  ],
 );
 
 /** An edge, and the one that it would merge into, as a run found them. */

@@ -83,7 +83,8 @@ export async function finishAndDeliver(
 ): Promise<StoredRun> {
   const run = await finishRun(context, id, ending, delivery);
   // Should this fail, a worker's housekeeping finds the pending audit.
-  if (run.audit?.delivery === "pending") await startDelivery(context.temporal, run.audit.id).catch(() => {});
+  if (run.audit?.delivery === "pending")
+    await startDelivery(context.temporal, run.audit_batch ?? run.audit.id).catch(() => {});
   return run;
 }
 

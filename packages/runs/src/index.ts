@@ -5,4 +5,7 @@ export * from "./forget.ts";
 export * from "./reconcile.ts";
 export * from "./schedules.ts";
 export * from "./start.ts";
-export { callTemporal, type Heartbeat, runIdOf, startDelivery } from "./workflows.ts";
+export * from "./sweeps/end.ts";
+export * from "./sweeps/outcome.ts";
+export * from "./sweeps/start.ts";
+export { callTemporal, type Heartbeat, ignoring, runIdOf, startDelivery } from "./workflows.ts";

@@ -1,20 +1,24 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { type Firing, InvalidInput, type Schedule, type ScheduleDefinition, TASK_QUEUE } from "@compactor/contract";
+import { findSweep } from "@compactor/ledger";
 import { Failure, GRPC, grpcCodeOf, whyTemporalFailed } from "@compactor/runtime";
 import {
   type Client,
   ScheduleAlreadyRunning,
-  type ScheduleExecutionResult,
+  type ScheduleHandle,
   ScheduleNotFoundError,
   type ScheduleOptions,
   ScheduleOverlapPolicy,
   WorkflowNotFoundError,
 } from "@temporalio/client";
+import type { RunContext } from "./context.ts";
+import { cancelSweep } from "./sweeps/end.ts";
 import { callTemporal, ignoring } from "./workflows.ts";
 
 // A schedule lives in Temporal alone. Its definition is its workflow's argument, as Temporal does not keep cron text.
-const PREFIX = "compaction-";
+export const SCHEDULE_PREFIX = "compaction-";
 const LISTING_WAITS_MS = [50, 100, 200, 400, 750, 1500];
 
 const revisionOf = (definition: unknown): string =>
@@ -23,39 +27,67 @@ const revisionOf = (definition: unknown): string =>
     .digest("base64url")
     .slice(0, 12);
 
-export async function findSchedule(temporal: Client, name: string): Promise<Schedule | undefined> {
-  const handle = temporal.schedule.getHandle(PREFIX + name);
+const handleOf = (temporal: Client, name: string): ScheduleHandle =>
+  temporal.schedule.getHandle(SCHEDULE_PREFIX + name);
+
+/** What Temporal knows of a schedule. What its firings did is in the ledger. */
+export interface StoredSchedule
+  extends Pick<Schedule, "projects" | "next_fire_times" | "paused" | "revision" | "last_fired_at" | "running"> {
+  definition: ScheduleDefinition;
+  created_at: string;
+  /** The workflows of its last two firings, newest first. */
+  lastWorkflows: string[];
+}
+
+export async function findSchedule(temporal: Client, name: string): Promise<StoredSchedule | undefined> {
+  const handle = handleOf(temporal, name);
   const found = await callTemporal(temporal, () => handle.describe().catch(ignoring(ScheduleNotFoundError)));
-  if (found?.action.workflowType !== "scheduleWorkflow") return undefined;
-  const { nextActionTimes, recentActions, runningActions } = found.info;
+  const definition = found?.action.args?.[0] as ScheduleDefinition | undefined;
+  if (!found || definition?.name !== name) return undefined;
+  const { nextActionTimes, recentActions, runningActions, createdAt } = found.info;
   return {
-    ...(found.action.args?.[0] as ScheduleDefinition),
+    definition,
+    projects: definition.projects,
     next_fire_times: found.state.paused ? [] : nextActionTimes.slice(0, 3).map((time) => time.toISOString()),
     paused: found.state.paused,
-    revision: revisionOf(found.action.args?.[0]),
+    revision: revisionOf(definition),
     last_fired_at: recentActions.at(-1)?.takenAt.toISOString() ?? null,
-    last_firing: await readLastFiring(temporal, recentActions),
     running: runningActions.length > 0,
+    created_at: createdAt.toISOString(),
+    lastWorkflows: recentActions
+      .slice(-2)
+      .map(({ action }) => action.workflow.workflowId)
+      .reverse(),
   };
 }
 
-/** The newest may still be under way. */
-function readLastFiring(temporal: Client, started: ScheduleExecutionResult[]): Promise<Firing | undefined> {
+/** A firing from before there were sweeps left its counts in Temporal, as the result of its workflow. */
+export function readFiringInTemporal(temporal: Client, { lastWorkflows }: StoredSchedule): Promise<Firing | undefined> {
   return callTemporal(temporal, async () => {
-    for (const { action } of started.slice(-2).reverse()) {
-      const handle = temporal.workflow.getHandle(action.workflow.workflowId);
+    for (const id of lastWorkflows) {
+      const handle = temporal.workflow.getHandle(id);
       const status = (await handle.describe().catch(ignoring(WorkflowNotFoundError)))?.status.name;
-      if (status !== "RUNNING") return status === "COMPLETED" ? handle.result() : undefined;
+      const firing = status === "COMPLETED" && (await handle.result());
+      if (firing) return firing;
     }
   });
 }
+
+export const firingOf = (definition: ScheduleDefinition) =>
+  ({
+    type: "startWorkflow",
+    workflowType: "firingWorkflow",
+    workflowId: `firing-${definition.name}`,
+    taskQueue: TASK_QUEUE,
+    args: [definition],
+  }) satisfies ScheduleOptions["action"];
 
 /** Sorted. It may still name a schedule that was deleted a moment ago. */
 export function listScheduleNames(temporal: Client): Promise<string[]> {
   return callTemporal(temporal, async () => {
     const names: string[] = [];
     for await (const { scheduleId } of temporal.schedule.list()) {
-      if (scheduleId.startsWith(PREFIX)) names.push(scheduleId.slice(PREFIX.length));
+      if (scheduleId.startsWith(SCHEDULE_PREFIX)) names.push(scheduleId.slice(SCHEDULE_PREFIX.length));
     }
     return names.sort();
   });
@@ -64,24 +96,22 @@ export function listScheduleNames(temporal: Client): Promise<string[]> {
 /** What the writer takes to be stored: no schedule, or one of this revision (`*` is any). */
 type Expectation = { isNew?: boolean; revision?: string };
 
-/** Creates the schedule, or replaces its definition. */
+/** Creates the schedule, or replaces its definition. If just this is stored already, as after a lost reply, that is no conflict. */
 export async function putSchedule(
   temporal: Client,
   definition: ScheduleDefinition,
   { isNew, revision }: Expectation,
 ): Promise<void> {
   const { name, cron, time_zone } = definition;
-  if (revision !== undefined) requireRevision(await findSchedule(temporal, name), revision);
-  const scheduleId = PREFIX + name;
+  if (isNew || revision !== undefined) {
+    const stored = await findSchedule(temporal, name);
+    if (isDeepStrictEqual(stored?.definition, JSON.parse(JSON.stringify(definition)))) return;
+    if (revision !== undefined) requireRevision(stored, revision);
+  }
+  const scheduleId = SCHEDULE_PREFIX + name;
   const options = {
     spec: { cronExpressions: [cron], timezone: time_zone },
-    action: {
-      type: "startWorkflow",
-      workflowType: "scheduleWorkflow",
-      workflowId: `schedule-${name}`,
-      taskQueue: TASK_QUEUE,
-      args: [definition],
-    },
+    action: firingOf(definition),
     // Temporal's default would make up for a year of missed firings.
     policies: { overlap: ScheduleOverlapPolicy.SKIP, catchupWindow: "1 hour" },
   } satisfies Partial<ScheduleOptions>;
@@ -111,7 +141,7 @@ export const nameTaken = (name: string): Failure =>
 
 const deleted = (): Failure => new Failure("schedule_changed", "The schedule was deleted in the meantime.");
 
-function requireRevision(stored: Schedule | undefined, revision: string): void {
+function requireRevision(stored: StoredSchedule | undefined, revision: string): void {
   if (!stored) throw deleted();
   if (revision === "*" || revision === stored.revision) return;
   throw new Failure("schedule_changed", "The schedule was changed in the meantime. Load it again.");
@@ -130,7 +160,21 @@ function refusalOf(error: unknown): InvalidInput {
 }
 
 /** A firing that is under way goes on. */
-export async function deleteSchedule(temporal: Client, name: string): Promise<void> {
-  const handle = temporal.schedule.getHandle(PREFIX + name);
-  await callTemporal(temporal, () => handle.delete().catch(ignoring(ScheduleNotFoundError)));
+export async function setPaused(temporal: Client, name: string, paused: boolean): Promise<void> {
+  const handle = handleOf(temporal, name);
+  await callTemporal(temporal, () =>
+    (paused ? handle.pause() : handle.unpause()).catch(ignoring(ScheduleNotFoundError)),
+  );
+}
+
+/** Also cancels its firing. That is done first too, so that a failure in between can be mended by deleting again. */
+export async function deleteSchedule(context: RunContext, name: string): Promise<void> {
+  const { database, temporal } = context;
+  const cancelFiring = async (): Promise<void> => {
+    const firing = await database.transaction((tx) => findSweep(tx, { unfinishedOf: name }));
+    if (firing) await cancelSweep(context, firing);
+  };
+  await cancelFiring();
+  await callTemporal(temporal, () => handleOf(temporal, name).delete().catch(ignoring(ScheduleNotFoundError)));
+  await cancelFiring();
 }

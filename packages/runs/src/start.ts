@@ -16,7 +16,7 @@ import { Failure } from "@compactor/runtime";
 import type { RunContext } from "./context.ts";
 import { finishRun } from "./finish.ts";
 import { atRest, type ObservedRun, reconcile } from "./reconcile.ts";
-import { startWorkflowOf, workflowIdOf } from "./workflows.ts";
+import { startWorkflowOf, workflowIdOf, workflowOfSweep } from "./workflows.ts";
 
 export class ProjectBusy extends Failure {
   constructor(readonly runId: string) {
@@ -29,6 +29,20 @@ export interface Requester {
   idempotencyKey?: string;
   /** The fingerprint of the edge table that the caller is set up for. */
   edgeTable: string;
+  /** Given by a sweep for each of its runs. The run is then only stored, and the sweep sees to the rest. */
+  sweep?: SweepStep;
+}
+
+export interface SweepStep {
+  id: string;
+  /** Which of the project's runs in the sweep this is. */
+  step: number;
+  isFiring: boolean;
+  leavesBaseline: boolean;
+  /** For a run that the sweep carries out in process. */
+  auditBatch?: string;
+  /** Throws if the sweep no longer wants the run. */
+  hold(tx: Tx): Promise<void>;
 }
 
 type Plan = Pick<NewRun, "kind" | "input" | "parent_id">;
@@ -107,15 +121,21 @@ export async function requireUsable(
   }
 }
 
-export function requireSameTable(run: Pick<StoredRun, "id" | "edge_table">, fingerprint: string): void {
+export function requireSameTable(run: Pick<StoredRun, "id" | "edge_table">, fingerprint: string, noun = "Run"): void {
   if (isSameTable(run.edge_table, fingerprint)) return;
   throw new Failure(
     "table_mismatch",
-    `Run ${run.id} was made for another table or description. Start the API and every worker with that same EDGE_TABLE or GRAPH_URL.`,
+    `${noun} ${run.id} was made for another table or description. Start the API and every worker with that same EDGE_TABLE or GRAPH_URL.`,
   );
 }
 
-const hashOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+export const hashOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+
+export const keyOf = ({ name, idempotencyKey }: Requester): string | undefined =>
+  idempotencyKey === undefined ? undefined : hashOf([name, idempotencyKey]);
+
+export const keyReused = (): Failure =>
+  new Failure("idempotency_key_reused", "This Idempotency-Key was used for another request. Choose a new one.");
 
 /** The row comes first: it is the project's lock, and `reconcile` starts the workflow if we die in between. */
 async function start(
@@ -124,9 +144,10 @@ async function start(
   requester: Requester,
   check?: (tx: Tx) => Promise<void>,
 ): Promise<ObservedRun> {
+  if (requester.sweep) return atRest(await insertSweptRun(context, plan, requester, requester.sweep, check));
   const id = randomUUID();
-  const { name, idempotencyKey, edgeTable } = requester;
-  const idempotency_key = idempotencyKey === undefined ? undefined : hashOf([name, idempotencyKey]);
+  const { name, edgeTable } = requester;
+  const idempotency_key = keyOf(requester);
   const request_hash = hashOf([plan.kind, plan.parent_id, Object.entries(plan.input).sort()]);
   const run = await insertRun(
     context,
@@ -143,7 +164,7 @@ async function start(
   );
   if (run.id !== id) {
     if (run.request_hash === request_hash) return reconcile(context, run);
-    throw new Failure("idempotency_key_reused", "This Idempotency-Key was used for another request. Choose a new one.");
+    throw keyReused();
   }
   try {
     await startWorkflowOf(context.temporal, run);
@@ -160,6 +181,33 @@ async function start(
     if (ended.workflow_run_id === null) throw error;
     return atRest(ended);
   }
+}
+
+function insertSweptRun(
+  context: RunContext,
+  plan: Plan,
+  { name, edgeTable }: Requester,
+  sweep: SweepStep,
+  check?: (tx: Tx) => Promise<void>,
+): Promise<StoredRun> {
+  const id = randomUUID();
+  const run = {
+    ...plan,
+    id,
+    sweep_id: sweep.id,
+    audit_batch: sweep.auditBatch,
+    workflow_id: sweep.auditBatch ? workflowOfSweep(sweep.id).workflow_id : workflowIdOf(id),
+    edge_table: edgeTable,
+    requested_by: name,
+    idempotency_key: hashOf([sweep.id, sweep.step, plan.input.project]),
+    // A schedule's runs are told from those of a key with the same name by having no request.
+    request_hash: sweep.isFiring ? null : "",
+    baseline: sweep.leavesBaseline ? {} : null,
+  };
+  return insertRun(context, run, async (tx) => {
+    await sweep.hold(tx);
+    await check?.(tx);
+  });
 }
 
 /** Takes the project's lock, or returns the earlier run with the same idempotency key or workflow. */

@@ -57,19 +57,37 @@ export async function startWorkflowOf(temporal: Client, run: RunRow): Promise<vo
   );
 }
 
-export async function cancelWorkflowOf(temporal: Client, run: RunRow): Promise<void> {
+type Execution = Pick<RunRow, "workflow_id" | "workflow_run_id">;
+
+export const workflowOfSweep = (id: string): Execution => ({ workflow_id: `sweep-${id}`, workflow_run_id: null });
+
+/** Safe to repeat: a sweep's workflow starts once. */
+export async function startSweepWorkflow(temporal: Client, id: string): Promise<void> {
+  await callTemporal(temporal, () =>
+    temporal.workflow
+      .start("sweepWorkflow", {
+        taskQueue: TASK_QUEUE,
+        workflowId: workflowOfSweep(id).workflow_id,
+        workflowIdReusePolicy: "REJECT_DUPLICATE",
+        args: [id],
+      })
+      .catch(ignoring(WorkflowExecutionAlreadyStartedError)),
+  );
+}
+
+export async function cancelWorkflowOf(temporal: Client, run: Execution): Promise<void> {
   const handle = temporal.workflow.getHandle(run.workflow_id, run.workflow_run_id ?? undefined);
   await callTemporal(temporal, () => handle.cancel().catch(ignoring(WorkflowNotFoundError)));
 }
 
-/** Safe to repeat while the delivery is under way. */
-export async function startDelivery(temporal: Client, auditId: string): Promise<void> {
+/** Takes the id of an audit, or of a batch of them. Safe to repeat while the delivery is under way. */
+export async function startDelivery(temporal: Client, id: string): Promise<void> {
   await callTemporal(temporal, () =>
     temporal.workflow.start("deliveryWorkflow", {
       taskQueue: TASK_QUEUE,
-      workflowId: `audit-${auditId}`,
+      workflowId: `audit-${id}`,
       workflowIdConflictPolicy: "USE_EXISTING",
-      args: [auditId],
+      args: [id],
     }),
   );
 }
@@ -88,7 +106,7 @@ export interface WorkflowState extends Activity {
 }
 
 /** Stage and progress come from the pending activity's heartbeat, so no worker has to answer. */
-export async function describeWorkflowOf(temporal: Client, run: RunRow): Promise<WorkflowState | undefined> {
+export async function describeWorkflowOf(temporal: Client, run: Execution): Promise<WorkflowState | undefined> {
   const handle = temporal.workflow.getHandle(run.workflow_id, run.workflow_run_id ?? undefined);
   const description = await callTemporal(temporal, () => handle.describe().catch(ignoring(WorkflowNotFoundError)));
   if (!description) return undefined;

@@ -1,6 +1,6 @@
-import type { Audit, Schedule, ScheduleInput } from "@compactor/contract";
-import { findAudit, type StoredRun } from "@compactor/ledger";
-import { findSchedule, nameTaken } from "@compactor/runs";
+import type { Audit, ScheduleInput, SweepInput } from "@compactor/contract";
+import { findAudit, type StoredRun, type SweepRow } from "@compactor/ledger";
+import { findSchedule, nameTaken, type StoredSchedule } from "@compactor/runs";
 import type { FastifyRequest } from "fastify";
 import { notFound, Refusal } from "../http/problems.ts";
 import { isUuid } from "../http/validation.ts";
@@ -13,6 +13,8 @@ const field = (part: unknown, name: string): string => String((part as Record<st
 export const projectInPath: Subject = { projects: ({ params }) => [field(params, "project")] };
 
 export const projectInBody: Subject = { projects: ({ body }) => [field(body, "project")] };
+
+export const projectsInBody: Subject = { projects: ({ body }) => (body as SweepInput).projects };
 
 export const everyProject: Subject = { projects: () => "all" };
 
@@ -49,13 +51,20 @@ export const runInPath = ({ runs }: Services): Owned<StoredRun> =>
     return isUuid(id) ? runs.find(id) : undefined;
   });
 
+export const sweepInPath = ({ sweeps }: Services): Owned<SweepRow> =>
+  owned("sweep", async ({ params }) => {
+    const id = field(params, "id").toLowerCase();
+    const sweep = isUuid(id) ? await sweeps.find(id) : undefined;
+    return sweep && { ...sweep, projects: sweep.definition.projects };
+  });
+
 export const auditInPath = (services: Services): Owned<Audit> =>
   owned("audit", ({ params }) => {
     const id = field(params, "audit_id").toLowerCase();
     return isUuid(id) ? services.transaction((tx) => findAudit(tx, id)) : undefined;
   });
 
-export const scheduleInPath = ({ temporal }: Services): Owned<Schedule> =>
+export const scheduleInPath = ({ temporal }: Services): Owned<StoredSchedule> =>
   owned("schedule", ({ params }) => findSchedule(temporal, field(params, "name")));
 
 /** The projects of the new definition. The key must also cover those of the one that it replaces. */

@@ -1,13 +1,23 @@
-import { ForgottenProject, InvalidInput, ListedProject, PageOf, Project, Text } from "@compactor/contract";
+import {
+  ForgottenProject,
+  InvalidInput,
+  ListedProject,
+  OneOf,
+  PageOf,
+  Project,
+  ProjectState,
+  Text,
+} from "@compactor/contract";
 import { readLastRuns } from "@compactor/ledger";
 import { forgetProject } from "@compactor/runs";
 import pLimit from "p-limit";
+import Type from "typebox";
 import { listedProjects, projectInPath, projectsOfList } from "../access/subjects.ts";
 import { EdgeCounter } from "../edge-counter.ts";
 import { pageOf, paging } from "../http/lists.ts";
 import { notFound } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
-import { listProjects } from "../project-list.ts";
+import { listStandings, readStandings, type Standing } from "../project-states.ts";
 import { presentRun } from "../run-watcher.ts";
 import { searchText } from "../searches.ts";
 import type { Services } from "../services.ts";
@@ -23,12 +33,14 @@ export function projectRoutes(api: Api, services: Services): void {
   const counter = new EdgeCounter(services);
   const inTurn = pLimit(FORGOTTEN_AT_ONCE);
 
-  async function describe(names: string[]): Promise<ListedProject[]> {
+  async function describe(standings: Standing[]): Promise<ListedProject[]> {
+    const names = standings.map(({ project }) => project);
     const counts = await counter.countSmall(names);
     const runs = await services.runs.observeAll(await services.transaction((tx) => readLastRuns(tx, names)));
     const lastRuns = new Map(runs.map((run) => [run.project, presentRun(run)]));
-    return names.map((project) => ({
+    return standings.map(({ project, ...standing }) => ({
       project,
+      ...standing,
       counts: counts.get(project) ?? null,
       last_run: lastRuns.get(project) ?? null,
     }));
@@ -40,20 +52,32 @@ export function projectRoutes(api: Api, services: Services): void {
       config: { access: { needs: "read", to: projectsOfList } },
       schema: {
         operationId: "listProjects",
-        summary: "List the projects by name",
-        description: "A project is listed while it has edges, or a run still holds a copy of one of its facts.",
-        querystring: Strict({ q: searchText("Text that the name must hold, in any case."), ...paging }),
+        summary: "List the projects",
+        description:
+          "A project is listed while it has edges, or a run still holds a copy of one of its facts. With `state` or `order`, a page can be shorter than `limit`.",
+        querystring: Strict({
+          q: searchText("Text that the name must hold, in any case."),
+          state: Type.Optional(ProjectState),
+          order: Type.Optional(
+            OneOf(["name", "attention"], {
+              title: "ProjectOrder",
+              description:
+                "`attention`: those that failed, were cut short, or wait for review, then the rest. Default: `name`.",
+            }),
+          ),
+          ...paging,
+        }),
         response: { 200: answer("A page of projects.", PageOf(ListedProject, "ProjectPage")) },
         problems: ["search_timed_out", "temporal_unavailable"],
       },
     },
     async (request, reply) => {
-      const among = listedProjects(request);
-      const { q } = request.query;
+      const { q, state, order } = request.query;
+      const choice = { among: listedProjects(request), state, order };
       const page = await pageOf(request, (paging) =>
         q
-          ? services.searches.run(reply, [q], (search) => listProjects(services, among, paging, search))
-          : listProjects(services, among, paging),
+          ? services.searches.run(reply, [q], (search) => listStandings(services, { ...choice, search }, paging))
+          : listStandings(services, choice, paging),
       );
       return { ...page, items: await describe(page.items) };
     },
@@ -72,12 +96,12 @@ export function projectRoutes(api: Api, services: Services): void {
       },
     },
     async ({ params: { project } }) => {
-      const [listed] = await describe([project]);
-      const counts = listed?.counts ?? (await counter.countInFull(project));
-      const last_run = listed?.last_run ?? null;
+      const listed = (await describe(await readStandings(services, [project])))[0] as ListedProject;
+      const counts = listed.counts ?? (await counter.countInFull(project));
+      const { last_run } = listed;
       const hasRun = last_run !== null && last_run.kind !== "forget";
       if (counts.live + counts.soft_deleted === 0 && !hasRun) throw notFound("edge and no run in this project");
-      return { project, counts, last_run };
+      return { ...listed, counts };
     },
   );
 

@@ -24,6 +24,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import Type from "typebox";
 import { projectInBody, runInPath } from "../access/subjects.ts";
 import type { ProblemCode } from "../http/problems.ts";
+import { requesterOf } from "../requester.ts";
 import { presentRun } from "../run-watcher.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
@@ -46,13 +47,11 @@ export function runCommandRoutes(api: Api, services: Services): void {
   const run = runInPath(services);
 
   async function accept(
-    { caller, headers }: FastifyRequest,
+    request: FastifyRequest,
     reply: FastifyReply,
     start: (requester: Requester) => Promise<ObservedRun>,
   ): Promise<Run> {
-    const { fingerprint } = await services.currentStore();
-    const idempotencyKey = headers["idempotency-key"]?.toString();
-    const started = await start({ name: caller.name, idempotencyKey, edgeTable: fingerprint });
+    const started = await start(await requesterOf(services, request));
     const { id, kind, project, requested_by } = started;
     services.logger.info({ run_id: id, kind, project, requested_by }, "Accepted a run");
     reply.code(202).header("location", `/compactions/${id}`);

@@ -1,19 +1,14 @@
-import { createHash } from "node:crypto";
 import { Audit, PageOf, ProjectName, Run, RunKind, RunStatus, ScheduleName, Text, Uuid } from "@compactor/contract";
 import { listRuns } from "@compactor/ledger";
 import Type from "typebox";
 import { auditInPath, listedProjects, projectsOfList, runInPath } from "../access/subjects.ts";
 import { pageOf, paging } from "../http/lists.ts";
+import { polled, polling } from "../http/polling.ts";
 import { Strict } from "../http/validation.ts";
 import { presentRun } from "../run-watcher.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
 import { type Api, RunPath } from "./api.ts";
-
-const pollingHeaders = {
-  ETag: { type: "string", description: "Send it as `If-None-Match` to get a 304 while nothing has changed." },
-  "Retry-After": { type: "integer", description: "Seconds until the next poll, while the run is unfinished." },
-};
 
 export function runRoutes(api: Api, services: Services): void {
   const run = runInPath(services);
@@ -53,33 +48,17 @@ export function runRoutes(api: Api, services: Services): void {
     {
       config: { access: { needs: "read", to: run } },
       schema: {
+        ...polling("run", Run),
         operationId: "getRun",
         summary: "Poll a run, or wait for it to end",
         params: RunPath,
-        querystring: Strict({
-          wait: Type.Optional(
-            Type.Number({
-              minimum: 0,
-              maximum: 60,
-              description: "Answer when the run ends, or after so many seconds.",
-            }),
-          ),
-        }),
-        headers: Type.Object({ "if-none-match": Type.Optional(Type.String({ description: "An earlier `ETag`." })) }),
-        response: {
-          200: answer("The run, whatever its status.", Run, pollingHeaders),
-          304: Type.Null({ description: "The run is as it was.", headers: pollingHeaders }),
-        },
         problems: ["not_found", "temporal_unavailable"],
       },
     },
     async (request, reply) => {
       const hasLeft = (): boolean => request.socket.destroyed;
-      const seen = presentRun(await services.runs.waitFor(await run.find(request), request.query.wait ?? 0, hasLeft));
-      const etag = `"${createHash("sha1").update(JSON.stringify(seen)).digest("base64url")}"`;
-      reply.header("etag", etag).header("cache-control", "private, no-cache");
-      if (seen.finished_at === null) reply.header("retry-after", "1");
-      return request.headers["if-none-match"]?.includes(etag) ? reply.code(304).send(null) : seen;
+      const seen = await services.runs.waitFor(await run.find(request), request.query.wait ?? 0, hasLeft);
+      return polled(request, reply, presentRun(seen));
     },
   );
 

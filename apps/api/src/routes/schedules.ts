@@ -1,25 +1,34 @@
-import { PageOf, parseScheduleInput, Schedule, ScheduleInput, ScheduleName } from "@compactor/contract";
+import { PageOf, parseScheduleInput, Schedule, ScheduleInput, ScheduleName, sweepOf } from "@compactor/contract";
 import { type Paging, type Slice, sliceOf } from "@compactor/ledger";
-import { deleteSchedule, findSchedule, listScheduleNames, putSchedule } from "@compactor/runs";
-import { requirePrice } from "@compactor/runtime";
-import { nodesOf } from "@compactor/store";
+import {
+  deleteSchedule,
+  findSchedule,
+  listScheduleNames,
+  putSchedule,
+  type StoredSchedule,
+  setPaused,
+  startFiring,
+} from "@compactor/runs";
 import type { FastifyRequest } from "fastify";
 import Type from "typebox";
 import { covers } from "../access/guard.ts";
 import type { Caller } from "../access/keys.ts";
 import { projectsOfList, scheduleInPath, scheduleToPut } from "../access/subjects.ts";
 import { pageOf, paging } from "../http/lists.ts";
+import { Refusal } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
+import { presentSchedules } from "../schedules.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
 import type { Api } from "./api.ts";
+import { acceptSweep, requireFeasible, startingSweep } from "./sweeps.ts";
 
 const SchedulePath = Type.Object({ name: ScheduleName });
 
 export function scheduleRoutes(api: Api, services: Services): void {
   const schedule = scheduleInPath(services);
   const describe = async (request: FastifyRequest): Promise<Schedule> =>
-    (await withEmptyProjects(services, [await schedule.find(request)]))[0] as Schedule;
+    (await presentSchedules(services, [await schedule.find(request)]))[0] as Schedule;
 
   api.get(
     "/schedules",
@@ -36,7 +45,7 @@ export function scheduleRoutes(api: Api, services: Services): void {
     },
     async (request) => {
       const page = await pageOf(request, (paging) => listSchedules(services, request.caller, paging));
-      return { ...page, items: await withEmptyProjects(services, page.items) };
+      return { ...page, items: await presentSchedules(services, page.items) };
     },
   );
 
@@ -48,7 +57,8 @@ export function scheduleRoutes(api: Api, services: Services): void {
         params: SchedulePath,
         operationId: "putSchedule",
         summary: "Create or replace a schedule",
-        description: "Each firing compacts its projects a few at a time, and passes over those that are busy.",
+        description:
+          "Each firing is a sweep. A condition holds if the stored schedule already is as this request has it.",
         headers: Type.Object({
           "if-match": Type.Optional(Type.String({ description: "Only replace the schedule of this `revision`." })),
           "if-none-match": Type.Optional(Type.String({ description: "`*`: only create a schedule." })),
@@ -60,12 +70,9 @@ export function scheduleRoutes(api: Api, services: Services): void {
     },
     async (request) => {
       const { params, body, caller, headers } = request;
-      if (body.merge_nodes) nodesOf(await services.store());
       const expected = { isNew: headers["if-none-match"] === "*", revision: headers["if-match"]?.replaceAll('"', "") };
       const definition = parseScheduleInput(params.name, body);
-      const { input, merge_nodes, max_total_cost_usd } = definition;
-      if (input.tier === 2 || merge_nodes)
-        requirePrice(services.claude, { max_total_cost_usd, max_cost_usd: input.max_cost_usd });
+      await requireFeasible(services, definition);
       await putSchedule(services.temporal, definition, expected);
       services.logger.info({ schedule: params.name, requested_by: caller.name }, "Stored a schedule");
       return describe(request);
@@ -95,39 +102,76 @@ export function scheduleRoutes(api: Api, services: Services): void {
         params: SchedulePath,
         operationId: "deleteSchedule",
         summary: "Delete a schedule",
-        description: "A firing that is under way goes on.",
+        description: "A firing that is under way is cancelled.",
         response: { 204: Type.Null({ description: "It is gone." }) },
         problems: ["not_found", "temporal_unavailable"],
       },
     },
     async (request, reply) => {
-      const { name } = await schedule.find(request);
-      await deleteSchedule(services.temporal, name);
+      const { name } = (await schedule.find(request)).definition;
+      await deleteSchedule(services, name);
       services.logger.info({ schedule: name, requested_by: request.caller.name }, "Deleted a schedule");
       return reply.code(204).send(null);
     },
   );
+
+  api.post(
+    "/schedules/:name/fire",
+    {
+      config: { access: { needs: "write", to: schedule } },
+      schema: {
+        ...startingSweep,
+        params: SchedulePath,
+        operationId: "fireSchedule",
+        summary: "Fire a schedule now, even if it is paused",
+        description: "If a firing is under way, no other starts, and the answer is that one.",
+        problems: ["not_found", "compaction_in_progress", "idempotency_key_reused", "temporal_unavailable"],
+      },
+    },
+    async (request, reply) => {
+      const { definition } = await schedule.find(request);
+      return acceptSweep(services, request, reply, async (requester) => {
+        const firing = await startFiring(services, definition.name, sweepOf(definition), requester);
+        if (covers(request.caller, firing.definition.projects)) return firing;
+        throw new Refusal("compaction_in_progress", "A firing from before the schedule was changed is under way.");
+      });
+    },
+  );
+
+  const switches = [
+    { verb: "pause", summary: "Keep a schedule from firing. A firing that is under way goes on" },
+    { verb: "resume", summary: "Let a paused schedule fire again" },
+  ];
+  for (const { verb, summary } of switches) {
+    api.post(
+      `/schedules/:name/${verb}`,
+      {
+        config: { access: { needs: "write", to: schedule } },
+        schema: {
+          params: SchedulePath,
+          operationId: `${verb}Schedule`,
+          summary,
+          response: { 200: answer("The schedule.", Schedule) },
+          problems: ["not_found", "temporal_unavailable"],
+        },
+      },
+      async (request) => {
+        const { name } = (await schedule.find(request)).definition;
+        const paused = verb === "pause";
+        await setPaused(services.temporal, name, paused);
+        services.logger.info({ schedule: name, paused, requested_by: request.caller.name }, "Switched a schedule");
+        return describe(request);
+      },
+    );
+  }
 }
 
-/** Schedules live in Temporal, and can be read and written while the edges cannot. */
-async function withEmptyProjects(services: Services, schedules: Schedule[]): Promise<Schedule[]> {
-  const namesIn = ({ projects }: Schedule): string[] => (projects === "all" ? [] : projects);
-  const names = schedules.flatMap(namesIn);
-  const found = await services
-    .store()
-    .then((store) => store.listProjects(names, { limit: names.length }))
-    .catch(() => undefined);
-  if (!found) return schedules;
-  const filled = new Set(found.items);
-  return schedules.map((one) => ({ ...one, empty_projects: namesIn(one).filter((name) => !filled.has(name)) }));
-}
-
-async function listSchedules({ temporal }: Services, caller: Caller, paging: Paging): Promise<Slice<Schedule>> {
-  const items: Schedule[] = [];
+async function listSchedules({ temporal }: Services, caller: Caller, paging: Paging): Promise<Slice<StoredSchedule>> {
+  const items: StoredSchedule[] = [];
   for (const name of await listScheduleNames(temporal)) {
     if (items.length > paging.limit) break;
     const schedule = name > (paging.after ?? "") ? await findSchedule(temporal, name) : undefined;
     if (schedule && covers(caller, schedule.projects)) items.push(schedule);
   }
-  return sliceOf(items, paging, ({ name }) => name);
+  return sliceOf(items, paging, ({ definition }) => definition.name);
 }

@@ -21,6 +21,7 @@ const tags = [
   { name: "Runs", paths: /^\/(compactions|audits)/, description: "Start, follow, apply and undo compactions." },
   { name: "Projects", paths: /^\/projects/, description: "Edges in and out, and their counts." },
   { name: "Reviews", paths: /\/(reviews|decisions)/, description: "Pairs that only a person can settle." },
+  { name: "Sweeps", paths: /^\/sweeps/, description: "Survey, compact and undo many projects at once." },
   { name: "Schedules", paths: /^\/schedules/, description: "Compact projects at set times." },
   { name: "Service", paths: /^\/(healthz|readyz|metrics|caller)/, description: "Health and metrics." },
 ];

@@ -12,6 +12,7 @@ import {
   type Review,
   type Run,
   type Schedule,
+  type Sweep,
 } from "@compactor/contract";
 
 const older: EdgeSummary = {
@@ -39,6 +40,7 @@ const run: Run = {
   kind: "compact",
   parent_id: null,
   schedule: null,
+  sweep_id: null,
   status: "succeeded",
   input: parseCompactionInput({ project: "acme" }),
   stage: null,
@@ -51,6 +53,8 @@ const run: Run = {
   finished_at: "2025-03-04T02:00:00.43Z",
   undoable_until: "2025-03-11T02:00:00.43Z",
 };
+
+const { project, ...defaults } = run.input;
 
 /** By the name of the component. The inputs carry their own. */
 export const examples: Record<string, object> = {
@@ -106,15 +110,37 @@ export const examples: Record<string, object> = {
     project: "acme",
     counts: { live: 112, soft_deleted: 5, stale: 0, without_embedding: 2 },
     last_run: run,
+    last_node_run: null,
+    states: [],
+    waiting_reviews: 0,
   } satisfies Project,
   Schedule: {
     ...parseScheduleInput("nightly", { cron: "30 3 * * *", projects: ["acme"], input: { tier: 2 } }),
+    input: { ...defaults, tier: 2 },
     next_fire_times: ["2025-06-02T03:30:00Z", "2025-06-03T03:30:00Z", "2025-06-04T03:30:00Z"],
     last_fired_at: "2025-06-01T03:30:00Z",
     running: false,
     paused: false,
     revision: "q3Zk1vXo8mTa",
   } satisfies Schedule,
+  Sweep: {
+    id: "3c5e9b14-72d0-4a86-9f31-d84b0a6c7e25",
+    kind: "compact",
+    parent_id: null,
+    schedule: "nightly",
+    status: "succeeded",
+    projects: "all",
+    input: defaults,
+    max_total_llm_calls: 10_000,
+    outcomes: { waiting: 0, running: 0, done: 298, unchanged: 0, cut_short: 0, busy: 1, failed: 1, canceled: 0 },
+    result: { exact_deduped: 1204, stale_gc: 87, semantic_merged: 0 },
+    details: { ...noDetails, edges_scanned: 9120, live_edges: 9120 },
+    warnings: [],
+    error: null,
+    created_at: "2025-03-04T02:00:00Z",
+    finished_at: "2025-03-04T02:00:09.2Z",
+    undoable_until: "2025-03-11T02:00:00.43Z",
+  } satisfies Sweep,
   ImportResult: {
     inserted: 118,
     updated: 2,

@@ -1,13 +1,15 @@
 import type { CompactorClient, Run } from "@compactor/client";
 import { InvalidInput, nodeRunInputOf } from "@compactor/contract";
-import type { OutputFlags } from "../commands/flags.ts";
+import { type Flags, type OutputFlags, optionsFrom } from "../commands/flags.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit.ts";
 import { compactionInput } from "../remote/compaction-input.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
 import { follow } from "../remote/follow.ts";
 import { showRun } from "../remote/show-run.ts";
+import { findSweep, followSweep, showSweep } from "../remote/show-sweep.ts";
 import { tell } from "../terminal/text.ts";
+import { carryOutSweep, sweepOfAllProjects, sweepOptionsFrom } from "./sweeps.ts";
 
 type RunFlags = RemoteFlags & OutputFlags & { wait: boolean };
 
@@ -40,25 +42,63 @@ async function carryOut(
   await showRun(client, run, flags);
 }
 
-export function compact(flags: RunFlags & { project: string }, context: Context): Promise<void> {
+type StartFlags = RunFlags & { project: string; allProjects?: boolean };
+
+function refuseFlags(flags: Flags, problem: string): void {
+  const [name] = Object.keys(flags);
+  if (name !== undefined) throw new InvalidInput(`--${name.replaceAll("_", "-")}`, problem);
+}
+
+function sweepAll(flags: StartFlags, context: Context, nodes_only?: true): Promise<void> {
+  const sweep = { ...sweepOfAllProjects(flags), nodes_only };
+  const client = connect(flags, context);
+  return carryOutSweep(client, flags, context.interrupted, () => client.startSweep(sweep));
+}
+
+/** Applies or undoes a sweep. False if the id is no sweep's. */
+async function followUpSweep(
+  kind: "apply" | "undo",
+  id: string,
+  flags: RunFlags & { project?: string[] },
+  context: Context,
+): Promise<boolean> {
+  const client = connect(flags, context);
+  if (!(await findSweep(connect(flags, context, context.interrupted), id))) {
+    refuseFlags(optionsFrom(flags, ["project"]), "needs the id of a sweep");
+    return false;
+  }
+  const ofOneRun = optionsFrom(flags, ["exclude", "expected_changes", "edge", "keep_apart", "force"]);
+  refuseFlags(ofOneRun, "needs the id of a run, and this is a sweep's");
+  const start = kind === "apply" ? client.startSweepApply : client.startSweepUndo;
+  await carryOutSweep(client, flags, context.interrupted, () => start.call(client, id, { projects: flags.project }));
+  return true;
+}
+
+export function compact(flags: StartFlags, context: Context): Promise<void> {
+  if (flags.allProjects) return sweepAll(flags, context);
+  refuseFlags(sweepOptionsFrom(flags), "needs --all-projects");
   const input = compactionInput(flags.project, flags);
   return carryOut(flags, context, (client) => client.start(input));
 }
 
-export function mergeNodes(flags: RunFlags & { project: string }, context: Context): Promise<void> {
+export function mergeNodes(flags: StartFlags, context: Context): Promise<void> {
+  if (flags.allProjects) return sweepAll(flags, context, true);
+  refuseFlags(sweepOptionsFrom(flags), "needs --all-projects");
   const input = nodeRunInputOf(compactionInput(flags.project, flags));
   return carryOut(flags, context, (client) => client.startNodes(input));
 }
 
-export function apply(id: string, flags: RunFlags & { exclude?: string[] }, context: Context): Promise<void> {
+export async function apply(id: string, flags: RunFlags & { exclude?: string[] }, context: Context): Promise<void> {
+  if (await followUpSweep("apply", id, flags, context)) return;
   return carryOut(flags, context, (client) => client.startApply(id, { exclude_edge_ids: flags.exclude }));
 }
 
-export function undo(
+export async function undo(
   id: string,
   flags: RunFlags & { edge?: string[]; keepApart?: boolean; force?: boolean },
   context: Context,
 ): Promise<void> {
+  if (await followUpSweep("undo", id, flags, context)) return;
   if (flags.force && !flags.edge) throw new InvalidInput("--force", "needs --edge, which names the edge to bring back");
   const input = { edge_ids: flags.edge, keep_apart: flags.keepApart, force: flags.force };
   return carryOut(flags, context, (client) => client.startUndo(id, input));
@@ -66,6 +106,11 @@ export function undo(
 
 export async function cancel(id: string, flags: RemoteFlags & OutputFlags, context: Context): Promise<void> {
   const client = connect(flags, context, context.interrupted);
+  if (await findSweep(client, id)) {
+    const sweep = await followSweep(client, await client.cancelSweep(id), context.interrupted);
+    if (sweep.status !== "canceled") tell("The sweep ended before it could be cancelled.");
+    return showSweep(client, sweep, flags);
+  }
   const run = await follow(client, await client.cancel(id), context.interrupted);
   if (run.status !== "canceled") tell("The run ended before it could be cancelled.");
   await showRun(client, run, flags);

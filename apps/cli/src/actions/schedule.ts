@@ -1,23 +1,26 @@
 import type { Schedule } from "@compactor/client";
 import { InvalidInput, parseCompactionInput, ScheduleInput } from "@compactor/contract";
-import { type Flags, optionsFrom } from "../commands/flags.ts";
+import { type Flags, type OutputFlags, optionsFrom } from "../commands/flags.ts";
 import type { Context } from "../context.ts";
 import { compactionOptionsFrom } from "../remote/compaction-input.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
 import { minute, print, printJson, shorten, table } from "../terminal/text.ts";
+import { carryOutSweep } from "./sweeps.ts";
 
 type ScheduleFlags = RemoteFlags &
-  Flags & { project?: string[]; allProjects?: boolean; replace?: boolean; delete?: boolean; json?: boolean };
+  OutputFlags & { project?: string[]; allProjects?: boolean; replace?: boolean; wait: boolean };
+
+const ACTIONS = ["fire", "pause", "resume", "delete"] as const;
 
 const projectsOf = ({ projects }: Schedule): string =>
   projects === "all" ? "all" : projects.map((name) => JSON.stringify(name)).join(", ");
 
 function nextOf({ paused, next_fire_times: [next] }: Schedule): string {
-  return paused ? "paused in Temporal" : next ? minute(next) : "never: no date matches";
+  return paused ? "paused" : next ? minute(next) : "never: no date matches";
 }
 
 function describe(schedule: Schedule): string[] {
-  const { name, cron, time_zone, input, last_fired_at, running, empty_projects = [] } = schedule;
+  const { name, cron, time_zone, input, last_fired_at, last_sweep_id, running, empty_projects = [] } = schedule;
   const usual: Flags = parseCompactionInput({ project: name });
   const own = Object.keys(ScheduleInput.properties).filter((key) => !/^(cron|time_zone|projects|input)$/.test(key));
   const options = [
@@ -34,6 +37,7 @@ function describe(schedule: Schedule): string[] {
       ["Options", options.join(" ")],
       ["Next (UTC)", nextOf(schedule)],
       ["Last (UTC)", last_fired_at ? minute(last_fired_at) + (running ? ", under way" : "") : "never"],
+      ...(last_sweep_id ? [["Last sweep", last_sweep_id]] : []),
     ]),
     ...empty_projects.map((project) => `warning: project ${JSON.stringify(project)} has no edges.`),
   ];
@@ -46,12 +50,12 @@ function list(schedules: Schedule[]): string[] {
 }
 
 /** Undefined if no flag defines anything. */
-function definitionFrom(flags: ScheduleFlags): ScheduleInput | undefined {
+function definitionFrom(flags: ScheduleFlags, action?: string): ScheduleInput | undefined {
   const own = optionsFrom(flags, Object.keys(ScheduleInput.properties));
   const input = compactionOptionsFrom(flags);
   const projects = flags.allProjects ? "all" : flags.project;
   if (Object.keys({ ...own, ...input }).length === 0 && !projects && !flags.replace) return undefined;
-  if (flags.delete) throw new InvalidInput("--delete", "takes only a name");
+  if (action) throw new InvalidInput(`--${action}`, "takes only a name");
   if (own.cron === undefined) throw new InvalidInput("--cron", "is needed: a schedule is always stored whole");
   if (!projects) throw new InvalidInput("--project", "or --all-projects is needed");
   return { ...own, projects, input } as ScheduleInput;
@@ -59,13 +63,21 @@ function definitionFrom(flags: ScheduleFlags): ScheduleInput | undefined {
 
 export async function schedule(name: string | undefined, flags: ScheduleFlags, context: Context): Promise<void> {
   const client = connect(flags, context, context.interrupted);
-  const definition = definitionFrom(flags);
+  const [action, other] = ACTIONS.filter((one) => flags[one]);
+  if (other) throw new InvalidInput(`--${action}`, `does not go with --${other}`);
+  const definition = definitionFrom(flags, action);
   if (name === undefined) {
-    if (definition || flags.delete) throw new InvalidInput("The schedule's name", "is missing");
+    if (definition || action) throw new InvalidInput("The schedule's name", "is missing");
     const schedules = await client.schedules().all();
     return flags.json ? printJson({ schedules }) : print(...list(schedules));
   }
-  if (flags.delete) {
+  if (action === "fire") {
+    const patient = connect(flags, context);
+    return carryOutSweep(patient, flags, context.interrupted, () => patient.fireSchedule(name));
+  }
+  if (action === "pause") await client.pauseSchedule(name);
+  if (action === "resume") await client.resumeSchedule(name);
+  if (action === "delete") {
     await client.deleteSchedule(name);
     return flags.json ? printJson({ deleted: name }) : print(`Deleted the schedule ${name}. Its runs stay.`);
   }

@@ -1,4 +1,4 @@
-import type { CompactorClient, ListedProject, Run } from "@compactor/client";
+import type { CompactorClient, ListedProject, Run, Sweep } from "@compactor/client";
 import { InvalidInput } from "@compactor/contract";
 import type { OutputFlags } from "../commands/flags.ts";
 import type { Context } from "../context.ts";
@@ -6,12 +6,15 @@ import { EXIT } from "../exit.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
 import { follow } from "../remote/follow.ts";
 import { showRun } from "../remote/show-run.ts";
+import { findSweep, followSweep, showSweep, wentWell } from "../remote/show-sweep.ts";
 import { changesIn } from "../terminal/summary.ts";
+import { describeOutcomes } from "../terminal/sweep-summary.ts";
 import { minute, number, print, printJson, table } from "../terminal/text.ts";
 
 type StatusFlags = RemoteFlags & OutputFlags & { project?: string; wait?: boolean };
 
 const LATEST_RUNS = 10;
+const LATEST_SWEEPS = 3;
 
 const projectRow = ({ project, counts }: ListedProject): string[] => [
   project,
@@ -29,20 +32,37 @@ const runRow = (run: Run): string[] => [
   run.input.project,
 ];
 
+const sweepRow = (sweep: Sweep): string[] => [
+  sweep.id,
+  minute(sweep.created_at),
+  sweep.input.dry_run ? `dry run${sweep.kind === "nodes" ? ", nodes" : ""}` : sweep.kind,
+  sweep.status,
+  number(changesIn(sweep)),
+  describeOutcomes(sweep),
+];
+
 async function overview(client: CompactorClient, { project, json }: StatusFlags): Promise<void> {
   const projects = project === undefined ? await client.projects().all() : [await client.project(project)];
   const { items: runs } = await client.runs({ project, limit: LATEST_RUNS }).page();
-  if (json) return printJson({ projects, runs });
+  const sweeps = project === undefined ? (await client.sweeps({ limit: LATEST_SWEEPS }).page()).items : [];
+  if (json) return printJson({ projects, sweeps, runs });
   if (projects.length === 0) print("There are no edges yet. Load some with: compactor import FILE");
   else print(...table([["PROJECT", "LIVE", "SOFT-DELETED", "STALE", "NO EMBEDDING"], ...projects.map(projectRow)]));
-  const header = ["RUN", "STARTED (UTC)", "KIND", "STATUS", "CHANGES", "PROJECT"];
-  if (runs.length > 0) print("", ...table([header, ...runs.map(runRow)]));
+  const header = ["STARTED (UTC)", "KIND", "STATUS", "CHANGES"];
+  if (sweeps.length > 0) print("", ...table([["SWEEP", ...header, "PROJECTS"], ...sweeps.map(sweepRow)]));
+  if (runs.length > 0) print("", ...table([["RUN", ...header, "PROJECT"], ...runs.map(runRow)]));
 }
 
 export async function status(id: string | undefined, flags: StatusFlags, context: Context): Promise<void> {
   const client = connect(flags, context, context.interrupted);
-  if (id === undefined && flags.wait) throw new InvalidInput("--wait", "needs the id of a run");
+  if (id === undefined && flags.wait) throw new InvalidInput("--wait", "needs the id of a run or a sweep");
   if (id === undefined) return overview(client, flags);
+  const sweep = await findSweep(client, id);
+  if (sweep) {
+    const seen = flags.wait ? await followSweep(client, sweep, context.interrupted) : sweep;
+    if (flags.wait && !wentWell(seen)) process.exitCode = EXIT.failed;
+    return showSweep(client, seen, flags);
+  }
   const found = await client.run(id);
   const run = flags.wait ? await follow(client, found, context.interrupted) : found;
   if (flags.wait && run.status !== "succeeded") process.exitCode = EXIT.failed;

@@ -36,6 +36,21 @@ export const addLimitFlags = (command: Command): Command =>
     .option("--max-cost-usd <dollars>", "the most that those requests may cost", decimal)
     .option("--max-changes <n>", "fail, changing nothing, if more are planned", wholeNumber);
 
+export const addTotalFlags = (command: Command): Command =>
+  command
+    .option(
+      "--max-total-llm-calls <n>",
+      "the most requests to Claude in all projects together (default: 10000)",
+      wholeNumber,
+    )
+    .option("--max-total-cost-usd <dollars>", "the most that those requests may cost", decimal);
+
+/** The options of a sweep, beyond those of each of its runs. */
+export const addSweepFlags = (command: Command): Command =>
+  addTotalFlags(command.optionsGroup("Many projects:"))
+    .option("--merge-nodes", "merge each project's nodes first")
+    .option("--skip-unchanged", "pass over a project in which a run could find nothing new");
+
 export function addCompactionFlags(command: Command): void {
   const scope = new Option(
     "--scope <scope>",

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import type { Context } from "../context.ts";
-import { addCompactionFlags, addFileFlags, addOutputFlags, examples, wholeNumber } from "./flags.ts";
+import { addCompactionFlags, addFileFlags, addOutputFlags, addSweepFlags, examples, wholeNumber } from "./flags.ts";
+
+const DATA_DIR = ["--data-dir <folder>", "where the local servers keep their data", ".compactor"] as const;
 
 /** Each action is loaded when it runs, so that `--help` needs none of the service. */
 export function addLocalCommands(program: Command, context: Context): void {
@@ -37,6 +39,27 @@ export function addLocalCommands(program: Command, context: Context): void {
   addFileFlags(run);
   addOutputFlags(run);
 
+  const survey = program
+    .command("survey")
+    .summary("say how much of a store is redundant, and change nothing")
+    .description(
+      "Start the service as dev does, make a dry run in every project, print the totals, and stop. " +
+        "DATABASE_URL with EDGE_TABLE, or GRAPH_URL, names the store. Where the service is running already, " +
+        "use compact --all-projects --dry-run instead.",
+    )
+    .option(...DATA_DIR)
+    .addHelpText(
+      "after",
+      examples(
+        "DATABASE_URL=postgres://… EDGE_TABLE=preset.json compactor survey",
+        "compactor survey --tier 2 --max-llm-calls 0     # what would tier 2 cost?",
+      ),
+    )
+    .action(async (flags) => (await import("../actions/survey.ts")).survey(flags, context));
+  addCompactionFlags(survey);
+  addSweepFlags(survey);
+  addOutputFlags(survey);
+
   program
     .command("dev")
     .summary("start the whole service, and keep its data")
@@ -45,6 +68,6 @@ export function addLocalCommands(program: Command, context: Context): void {
         "or those that DATABASE_URL and TEMPORAL_ADDRESS name. GRAPH_URL names a Graphiti graph to compact.",
     )
     .option("--port <n>", "the API's port; 0 takes any free one (default: PORT, or 8080)", wholeNumber)
-    .option("--data-dir <folder>", "where the local servers keep their data", ".compactor")
+    .option(...DATA_DIR)
     .action(async (flags) => (await import("../actions/dev.ts")).dev(flags, context));
 }

@@ -5,7 +5,8 @@ import {
   addFileFlags,
   addLimitFlags,
   addOutputFlags,
-  decimal,
+  addSweepFlags,
+  addTotalFlags,
   examples,
   JSON_FLAG,
   repeatable,
@@ -13,14 +14,18 @@ import {
 } from "./flags.ts";
 
 const PROJECT = "-p, --project <name>";
-const NO_WAIT = ["--no-wait", "print the run's id and leave it running"] as const;
-const CTRL_C = "\nCtrl-C cancels the run. What it has applied by then stays, and can be undone.";
+const NO_WAIT = ["--no-wait", "print its id and leave it running"] as const;
+const CTRL_C = "\nCtrl-C cancels it. What it has applied by then stays, and can be undone.";
 
 /** Whether the command is about one project, and was given none. */
 function fallsBackOnDefault(command: Command): boolean {
   const { changes, allProjects } = command.opts();
   return command.getOptionValueSource("project") === "default" && changes === undefined && !allProjects;
 }
+const ONLY_PROJECT = [PROJECT, "of a sweep, only this project; may be repeated", repeatable] as const;
+
+const allProjects = (): Option =>
+  new Option("--all-projects", "every project that has edges, in one sweep").conflicts("project");
 
 export function addRemoteCommands(program: Command, context: Context): void {
   program.commandsGroup("Against a running API:");
@@ -59,13 +64,22 @@ export function addRemoteCommands(program: Command, context: Context): void {
 
   const runs = (): Promise<typeof import("../actions/runs.ts")> => import("../actions/runs.ts");
 
-  const compact = command("compact", "compact a project", "Compact a project, and show what went and why.")
+  const compact = command(
+    "compact",
+    "compact a project, or all",
+    "Compact a project, or all, and show what went and why.",
+  )
     .option(PROJECT, "the project", "default")
+    .addOption(allProjects())
     .option(...NO_WAIT)
-    .addHelpText("after", examples("compactor compact -p acme --tier 2 --dry-run"))
+    .addHelpText(
+      "after",
+      examples("compactor compact -p acme --tier 2 --dry-run", "compactor compact --all-projects --dry-run"),
+    )
     .addHelpText("after", CTRL_C)
     .action(async (flags) => (await runs()).compact(flags, context));
   addCompactionFlags(compact);
+  addSweepFlags(compact);
 
   const nodes = command(
     "merge-nodes",
@@ -73,8 +87,9 @@ export function addRemoteCommands(program: Command, context: Context): void {
     "Move the edges of one thing's several names to one of them. Claude, or a person, verifies each merge.",
   )
     .option(PROJECT, "the project", "default")
+    .addOption(allProjects())
     .option("--dry-run", "plan only, and change nothing");
-  addLimitFlags(nodes)
+  addTotalFlags(addLimitFlags(nodes))
     .option("--match-also <field|all>", "a further field that names an owner; may be repeated", repeatable)
     .option("--ignore-fields <field>", "a field that names no owner, such as user_id; may be repeated", repeatable)
     .option(...NO_WAIT)
@@ -82,15 +97,21 @@ export function addRemoteCommands(program: Command, context: Context): void {
     .addHelpText("after", CTRL_C)
     .action(async (flags) => (await runs()).mergeNodes(flags, context));
 
-  const apply = command("apply", "carry out a dry run's plan", "Carry out a run's plan, checking each change again.")
-    .argument("<run>", "the run that made the plan")
+  const apply = command(
+    "apply",
+    "carry out a dry run's plan",
+    "Carry out a run's plan, or a sweep's, checking each change again.",
+  )
+    .argument("<run>", "the run or sweep that made the plan")
+    .option(...ONLY_PROJECT)
     .option("--exclude <edge-id>", "leave this edge, or node, in place; may be repeated", repeatable)
     .option(...NO_WAIT)
     .addHelpText("after", CTRL_C)
     .action(async (id, flags) => (await runs()).apply(id, flags, context));
 
-  const undo = command("undo", "take back a run", "Bring back the edges that a run dropped.")
-    .argument("<run>", "the run that changed the edges")
+  const undo = command("undo", "take back a run or a sweep", "Bring back the edges that a run or a sweep dropped.")
+    .argument("<run>", "the run or sweep that changed the edges")
+    .option(...ONLY_PROJECT)
     .option("--edge <edge-id>", "bring back only this edge, or node; may be repeated", repeatable)
     .option("--keep-apart", "never merge these pairs again (default with --edge)")
     .option("--no-keep-apart", "let a later run merge them again")
@@ -99,18 +120,18 @@ export function addRemoteCommands(program: Command, context: Context): void {
     .addHelpText("after", "\nCtrl-C cancels the undo. What it has brought back by then stays.")
     .action(async (id, flags) => (await runs()).undo(id, flags, context));
 
-  const cancel = command("cancel", "stop a run", "Stop a run between two batches. What it has applied can be undone.")
-    .argument("<run>")
+  const cancel = command("cancel", "stop a run or a sweep", "Stop a run or a sweep. What it has applied can be undone.")
+    .argument("<run>", "the run or sweep")
     .action(async (id, flags) => (await runs()).cancel(id, flags, context));
 
   const status = command(
     "status",
-    "show a run, or the projects and their latest runs",
-    "Show a run. Without one, list the projects and the latest runs.",
+    "show a run or a sweep, or list the projects",
+    "Show a run or a sweep. Without one, list the projects and the latest sweeps and runs.",
   )
     .argument("[run]")
     .option(PROJECT, "list only this project")
-    .option("--wait", "wait for the run to end, and exit with 1 unless it succeeded; Ctrl-C leaves it running")
+    .option("--wait", "wait for it to end, and exit with 1 unless it succeeded; Ctrl-C leaves it running")
     .action(async (id, flags) => (await import("../actions/status.ts")).status(id, flags, context));
 
   const deciding = (): Promise<typeof import("../actions/decisions.ts")> => import("../actions/decisions.ts");
@@ -168,26 +189,27 @@ export function addRemoteCommands(program: Command, context: Context): void {
 
   const schedule = command(
     "schedule",
-    "list, show, make or delete schedules",
+    "list, show, make, fire, pause or delete schedules",
     "List the schedules, or show one. With --cron, make one whose runs have the given options.",
   )
     .argument("[name]")
     .option("--cron <when>", 'five fields, as in "30 3 * * *"; or @daily, "@every 6h"')
     .option("--time-zone <name>", "such as Europe/Paris (default: UTC)")
     .option(PROJECT, "compact this project; may be repeated", repeatable)
-    .addOption(new Option("--all-projects", "compact every project that has edges").conflicts("project"))
-    .option("--merge-nodes", "merge each project's nodes first")
-    .option("--max-total-llm-calls <n>", "the most requests to Claude in one firing (default: 10000)", wholeNumber)
-    .option("--max-total-cost-usd <dollars>", "the most that those requests may cost", decimal)
-    .option("--skip-unchanged", "pass over a project in which a run could find nothing new")
+    .addOption(allProjects())
     .option("--replace", "replace the schedule of this name, whole")
-    .option("--delete", "delete the schedule")
+    .option("--fire", "fire it now, and follow its sweep")
+    .option(...NO_WAIT)
+    .option("--pause", "keep it from firing")
+    .option("--resume", "let it fire again")
+    .option("--delete", "delete it, and cancel a firing that is under way")
     .addHelpText("after", examples('compactor schedule nightly --cron "30 3 * * *" --all-projects --tier 2'))
     .action(async (name, flags) => (await import("../actions/schedule.ts")).schedule(name, flags, context));
 
-  for (const other of [exclude, reviews, decide, decisions, find, forget, schedule]) {
+  for (const other of [exclude, reviews, decide, decisions, find, forget]) {
     other.option(...JSON_FLAG);
   }
   addCompactionFlags(schedule);
-  for (const showsRun of [compact, nodes, apply, undo, cancel, status]) addOutputFlags(showsRun);
+  addSweepFlags(schedule);
+  for (const showsRun of [compact, nodes, apply, undo, cancel, status, schedule]) addOutputFlags(showsRun);
 }

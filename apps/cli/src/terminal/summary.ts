@@ -1,4 +1,5 @@
 import type { Change, Notice, Run } from "@compactor/client";
+import type { StageCounts } from "@compactor/contract";
 import { dollars } from "@compactor/runtime/prices";
 import type { Report } from "../remote/report.ts";
 import { describeChange, describeKeptPair } from "./examples.ts";
@@ -7,7 +8,7 @@ import { inFlagSpelling } from "./flag-spelling.ts";
 import { describeWait } from "./progress.ts";
 import { count, number } from "./text.ts";
 
-const TITLES: Record<Change["stage"], string> = {
+export const TITLES: Record<Change["stage"], string> = {
   node: "One thing under two names",
   exact: "Exact copies",
   stale: "Ended long ago",
@@ -16,7 +17,13 @@ const TITLES: Record<Change["stage"], string> = {
   end: "Replaced by a newer fact",
 };
 
-function countsOf({ result, details }: Run): Record<Change["stage"], number> {
+/** What a run and a sweep have in common. */
+type Counted = Pick<Run, "kind" | "parent_id" | "details"> & {
+  result: StageCounts | null;
+  input: { dry_run: boolean };
+};
+
+export function countsOf({ result, details }: Counted): Record<Change["stage"], number> {
   const { exact_deduped = 0, stale_gc = 0, semantic_merged = 0 } = result ?? {};
   return {
     node: details.nodes_merged,
@@ -28,12 +35,12 @@ function countsOf({ result, details }: Run): Record<Change["stage"], number> {
   };
 }
 
-export const changesIn = (run: Run): number => Object.values(countsOf(run)).reduce((sum, value) => sum + value);
+export const changesIn = (run: Counted): number => Object.values(countsOf(run)).reduce((sum, value) => sum + value);
 
 const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
 function headline(run: Run): string {
-  const { kind, status, input, details, stage, progress, result } = run;
+  const { kind, status, input, stage, progress, result } = run;
   const project = `Project ${JSON.stringify(input.project)}`;
   if (!result) {
     const done = progress?.total ? `, ${number(progress.done)} of ${number(progress.total)}` : "";
@@ -43,19 +50,26 @@ function headline(run: Run): string {
   const isPlan = run.parent_id === null && input.dry_run;
   const ending = { failed: "the run failed; ", canceled: "the run was cancelled; " }[status as string] ?? "";
   if (isPlan && ending) return `${project}: ${ending}its plan is not whole, and nothing was changed (dry run).`;
-  if (input.subject === "nodes") {
-    const whole =
-      kind === "nodes" && !ending
+  return `${project}: ${ending}${describeOutcome(run, input.subject === "nodes", !ending)}`;
+}
+
+/** Such as "5 of 120 edges removed." Only work that `isWhole` can say of how many. */
+export function describeOutcome(work: Counted, isOnNodes: boolean, isWhole: boolean): string {
+  const { kind, parent_id, input, details } = work;
+  const isPlan = parent_id === null && input.dry_run;
+  if (isOnNodes) {
+    const nodes =
+      kind === "nodes" && isWhole
         ? `${number(details.nodes_merged)} of ${count(details.nodes_scanned, "node")}`
         : count(details.nodes_merged, "node");
-    return `${project}: ${ending}${whole} ${kind === "undo" ? "brought back" : isPlan ? "would merge (dry run)" : "merged"}.`;
+    return `${nodes} ${kind === "undo" ? "brought back" : isPlan ? "would merge (dry run)" : "merged"}.`;
   }
-  const gone = changesIn(run) - details.ended;
-  const edges = kind === "compact" && !ending ? `${number(gone)} of ${edgesFound(details)}` : count(gone, "edge");
+  const gone = changesIn(work) - details.ended - details.nodes_merged;
+  const edges = kind === "compact" && isWhole ? `${number(gone)} of ${edgesFound(details)}` : count(gone, "edge");
   const [went, ended] =
     kind === "undo" ? ["brought back", "no longer ended"] : isPlan ? ["would go", "would end"] : ["removed", "ended"];
   const ends = details.ended > 0 ? `, ${number(details.ended)} ${ended}` : "";
-  return `${project}: ${ending}${edges} ${went}${ends}${isPlan ? " (dry run)" : ""}.`;
+  return `${edges} ${went}${ends}${isPlan ? " (dry run)" : ""}.`;
 }
 
 function edgesFound({ edges_scanned: all, live_edges: live }: Run["details"]): string {
@@ -76,7 +90,7 @@ function describeUsage(requests: number, { input_tokens, output_tokens, cost_usd
   return `${count(requests, "request")}, ${tokens}, ${cost}${model ? ` with ${model}` : ""}`;
 }
 
-export function describeTier2({ kind, details }: Run): string[] {
+export function describeTier2({ kind, details }: Counted): string[] {
   const { candidate_pairs, set_aside, estimate, llm_calls, cached_verdicts, reserved_usd } = details;
   const found = `${kind === "nodes" ? "The run" : "Tier 2"} found ${count(candidate_pairs, "similar pair")}; its rules keep ${number(set_aside)} apart.`;
   if (!estimate) {

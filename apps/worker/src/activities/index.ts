@@ -1,15 +1,22 @@
-import type { Spending, StageCounts } from "@compactor/contract";
-import type { Slice } from "@compactor/ledger";
+import type { ScheduleDefinition, StageCounts } from "@compactor/contract";
 import { Context } from "@temporalio/activity";
 import { stages } from "../run/stages.ts";
 import type { Services } from "../services.ts";
 import type { Piece } from "../stages/semantic/pieces.ts";
+import type { Lane, Turn } from "../sweep/lane.ts";
+import { listMembers } from "../sweep/members.ts";
 import { claimRun, joinRun, type RunRef } from "./attempt.ts";
 import { abandonDelivery, deliverAudit } from "./delivery.ts";
 import { type AuditRequest, auditLog, type BeginRequest, beginRun, type Receipt } from "./lifecycle.ts";
-import { listScheduledProjects, type ProjectsRequest, readSpending } from "./schedule.ts";
 import { supervise } from "./supervise.ts";
-import { findUnchanged, type UnchangedRequest } from "./unchanged.ts";
+import {
+  countSweepWork,
+  type FinishRequest,
+  finishSweep,
+  fireSchedule,
+  type SweepWork,
+  sweepProjects,
+} from "./sweep.ts";
 
 /** Activities pass ids and counts, never rows. A stage returns how many changes it planned. */
 export interface Activities {
@@ -22,12 +29,13 @@ export interface Activities {
   persistCompaction(run: RunRef & { dry_run: boolean }): Promise<{ skipped: StageCounts }>;
   undoChanges(run: RunRef): Promise<{ skipped: StageCounts }>;
   auditLog(request: AuditRequest): Promise<Receipt>;
-  deliverAudit(auditId: string): Promise<void>;
-  abandonDelivery(auditId: string): Promise<void>;
-  listScheduledProjects(request: ProjectsRequest): Promise<Slice<string>>;
-  findUnchanged(request: UnchangedRequest): Promise<string[]>;
-  readCallsSpent(workflowRunId: string): Promise<number | null>;
-  readSpending(workflowRunId: string): Promise<Spending | null>;
+  deliverAudit(id: string): Promise<void>;
+  abandonDelivery(id: string): Promise<void>;
+  fireSchedule(schedule: ScheduleDefinition): Promise<void>;
+  listSweptProjects(sweepId: string): Promise<void>;
+  countSweepWork(sweepId: string): Promise<SweepWork>;
+  sweepProjects(lane: Lane): Promise<Turn & { workers: number }>;
+  finishSweep(request: FinishRequest): Promise<boolean>;
 }
 
 export interface ScanActivities {
@@ -46,12 +54,13 @@ export function createActivities(services: Services): Activities {
     persistCompaction: async (run) => ({ skipped: await stages.persistCompaction(...(await claim(run)), run.dry_run) }),
     undoChanges: async (run) => ({ skipped: await stages.undoChanges(...(await claim(run))) }),
     auditLog: (request) => auditLog(services, request),
-    deliverAudit: (auditId) => deliverAudit(services, auditId),
-    abandonDelivery: (auditId) => abandonDelivery(services, auditId),
-    listScheduledProjects: (request) => listScheduledProjects(services, request),
-    findUnchanged: (request) => findUnchanged(services, request, Context.current().cancellationSignal),
-    readCallsSpent: async (workflowRunId) => (await readSpending(services, workflowRunId))?.llm_calls ?? null,
-    readSpending: (workflowRunId) => readSpending(services, workflowRunId),
+    deliverAudit: (id) => deliverAudit(services, id),
+    abandonDelivery: (id) => abandonDelivery(services, id),
+    fireSchedule: (schedule) => fireSchedule(services, schedule),
+    listSweptProjects: (sweepId) => listMembers(services, sweepId, Context.current().cancellationSignal),
+    countSweepWork: (sweepId) => countSweepWork(services, sweepId),
+    sweepProjects: (lane) => sweepProjects(services, lane),
+    finishSweep: (request) => finishSweep(services, request),
   });
 }
 

@@ -18,8 +18,6 @@ export interface BeginRequest {
   input?: unknown;
   kind?: "nodes";
   requested_by: string | null;
-  /** For a schedule with `skip_unchanged`. */
-  leaves_baseline?: boolean;
 }
 
 export interface AuditRequest extends RunRef {
@@ -59,7 +57,6 @@ async function storeRun(services: Services, execution: Execution, request: Begin
     workflow_id: execution.workflowId,
     workflow_run_id: execution.runId,
     requested_by: request.requested_by,
-    baseline: request.leaves_baseline ? {} : null,
   });
 }
 

@@ -6,11 +6,13 @@ import {
   ledgerLength,
   listExpiredRuns,
   listUnfinishedRuns,
-  samplePendingAudits,
+  listUnfinishedSweeps,
+  samplePendingDeliveries,
 } from "@compactor/ledger";
-import { reconcile, startDelivery } from "@compactor/runs";
+import { reconcile, reconcileSweep, startDelivery } from "@compactor/runs";
 import type { Services } from "../services.ts";
-import { pruneOldRuns, pruneUnusedCaches } from "./retention.ts";
+import { pruneOldRuns, pruneOldSweeps, pruneUnusedCaches } from "./retention.ts";
+import { upgradeTemporal } from "./upgrade.ts";
 
 type Chore = (services: Services, signal: AbortSignal) => Promise<void>;
 
@@ -31,10 +33,28 @@ export async function keepHouse(services: Services, signal: AbortSignal): Promis
       await sleep(pauseMs, undefined, { signal }).catch(() => {});
     }
   };
-  const often: Chore[] = [endAbandonedTransactions, reconcileRuns, resumeDeliveries, forgetExpiredRuns, pruneOldRuns];
+  const often: Chore[] = [
+    endAbandonedTransactions,
+    reconcileRuns,
+    reconcileSweeps,
+    resumeDeliveries,
+    forgetExpiredRuns,
+    pruneOldRuns,
+    pruneOldSweeps,
+    untilDone(upgradeTemporal),
+  ];
   // This one reads the caches whole: hourly, unless they are kept for under a day.
-  const sweepMs = Math.max(Math.min(services.retentionDays ?? 1, 1) * HOUR_MS, PAUSE_MS);
-  await Promise.all([...often.map((chore) => repeat(chore)), repeat(pruneUnusedCaches, sweepMs)]);
+  const cachesMs = Math.max(Math.min(services.retentionDays ?? 1, 1) * HOUR_MS, PAUSE_MS);
+  await Promise.all([...often.map((chore) => repeat(chore)), repeat(pruneUnusedCaches, cachesMs)]);
+}
+
+/** A chore that is tried until it has succeeded once. */
+function untilDone(chore: Chore): Chore {
+  let isDone = false;
+  return async (services, signal) => {
+    if (!isDone) await chore(services, signal);
+    isDone = true;
+  };
 }
 
 async function endAbandonedTransactions({ database, logger }: Services): Promise<void> {
@@ -48,8 +68,14 @@ async function reconcileRuns(services: Services, signal: AbortSignal): Promise<v
   }
 }
 
+async function reconcileSweeps(services: Services, signal: AbortSignal): Promise<void> {
+  for (const sweep of await services.database.transaction(listUnfinishedSweeps)) {
+    if (!signal.aborted) await reconcileSweep(services, sweep);
+  }
+}
+
 async function resumeDeliveries({ database, temporal }: Services, signal: AbortSignal): Promise<void> {
-  for (const id of await database.transaction((tx) => samplePendingAudits(tx, AUDITS_PER_ROUND))) {
+  for (const id of await database.transaction((tx) => samplePendingDeliveries(tx, AUDITS_PER_ROUND))) {
     if (!signal.aborted) await startDelivery(temporal, id);
   }
 }

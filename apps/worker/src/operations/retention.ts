@@ -4,6 +4,7 @@ import {
   listRunsToPrune,
   markPruned,
   pruneCaches,
+  pruneOldestSweep,
   pruneOutdatedMerges,
   pruneRange,
 } from "@compactor/ledger";
@@ -37,6 +38,14 @@ export async function pruneOldRuns(
     }
     await database.longTransaction((tx) => markPruned(tx, run), { signal });
   }
+}
+
+export async function pruneOldSweeps(
+  { database, retentionDays }: RetentionServices,
+  signal?: AbortSignal,
+): Promise<void> {
+  if (retentionDays === undefined) return;
+  while (await database.longTransaction((tx) => pruneOldestSweep(tx, retentionDays), { signal }));
 }
 
 export async function pruneUnusedCaches(

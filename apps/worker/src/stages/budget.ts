@@ -1,6 +1,15 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { RunInput } from "@compactor/contract";
 import type { Meter } from "@compactor/judge";
-import { type Limit, noteOnRun, payRequest, type Run, refundRequest, reserveRequest } from "@compactor/ledger";
+import {
+  type Limit,
+  noteOnRun,
+  payRequest,
+  type Run,
+  refundRequest,
+  reserveRequest,
+  writeOffRequest,
+} from "@compactor/ledger";
 import { costOf, dollars, requirePrice, type Tokens } from "@compactor/runtime";
 import pLimit from "p-limit";
 import type { Ports } from "./ports.ts";
@@ -15,7 +24,19 @@ export async function noteModel({ ledger, judge }: Ports<"ledger" | "judge">, ru
   await ledger.write((tx) => noteOnRun(tx, run.id, { model: judge.model, ...(!judge.price && { cost_usd: null }) }));
 }
 
-/** Keeps a run's requests within its limits, and its bill in the ledger. */
+const OTHER_RUNS_MS = 200;
+
+function shortfallOf(limit: Limit, input: RunInput, usd: number): string {
+  const another = `Another request could cost up to ${dollars(usd)}, and so pass`;
+  return {
+    max_llm_calls: `All ${input.max_llm_calls} of max_llm_calls are spent`,
+    max_cost_usd: `${another} max_cost_usd of ${dollars(input.max_cost_usd ?? 0)}`,
+    max_total_llm_calls: "The sweep's max_total_llm_calls are spent",
+    max_total_cost_usd: `${another} the sweep's max_total_cost_usd`,
+  }[limit];
+}
+
+/** Keeps a run's requests within its limits and its sweep's, and its bill in the ledger. */
 export class Budget implements Meter {
   /** Why no more may be asked, as the start of a sentence. */
   shortfall?: string;
@@ -24,7 +45,7 @@ export class Budget implements Meter {
   private wake = (): void => {};
 
   constructor(
-    private readonly ports: Ports<"ledger" | "judge" | "metrics">,
+    private readonly ports: Ports<"ledger" | "judge" | "metrics" | "signal">,
     private readonly run: Run,
   ) {
     const zero = zeroLimitOf(run.input);
@@ -33,20 +54,17 @@ export class Budget implements Meter {
 
   /** A reply frees most of what its request reserved, so a want of dollars is final only when none is awaited. */
   spend(most: Tokens): Promise<boolean> {
-    const { ledger, metrics } = this.ports;
-    const { input } = this.run;
+    const { ledger, metrics, signal } = this.ports;
     const usd = this.reserveFor(most);
     return this.inTurn(async () => {
       for (;;) {
         const nextReply = this.inFlight > 0 && new Promise<void>((resolve) => Object.assign(this, { wake: resolve }));
-        const limit = await ledger.write((tx) => reserveRequest(tx, this.run, usd));
-        if (!limit) break;
-        if (limit === "max_cost_usd" && nextReply) await nextReply;
+        const obstacle = await ledger.write((tx) => reserveRequest(tx, this.run, usd));
+        if (!obstacle) break;
+        if (obstacle === "other_runs") await sleep(OTHER_RUNS_MS, undefined, { signal });
+        else if (obstacle === "max_cost_usd" && nextReply) await nextReply;
         else {
-          this.shortfall =
-            limit === "max_llm_calls"
-              ? `All ${input.max_llm_calls} of max_llm_calls are spent`
-              : `Another request could cost up to ${dollars(usd)}, and so pass max_cost_usd of ${dollars(Number(input.max_cost_usd))}`;
+          this.shortfall = shortfallOf(obstacle, this.run.input, usd);
           return false;
         }
       }
@@ -58,16 +76,20 @@ export class Budget implements Meter {
 
   async settle(most: Tokens, used: Tokens | "turned_away" | "unknown"): Promise<void> {
     const { ledger, judge, metrics } = this.ports;
-    const { id } = this.run;
+    const { run } = this;
     const reserved = this.reserveFor(most);
     try {
-      if (used === "unknown") return;
-      if (used === "turned_away") return await ledger.write((tx) => refundRequest(tx, id, reserved));
+      if (used === "unknown") {
+        const { sweep_id } = run;
+        if (sweep_id !== null) await ledger.write((tx) => writeOffRequest(tx, sweep_id, reserved));
+        return;
+      }
+      if (used === "turned_away") return await ledger.write((tx) => refundRequest(tx, run, reserved));
       const cost = costOf(used, judge.price);
       metrics.claudeTokens.inc({ direction: "input" }, used.input_tokens);
       metrics.claudeTokens.inc({ direction: "output" }, used.output_tokens);
       metrics.claudeDollars.inc(cost ?? 0);
-      await ledger.write((tx) => payRequest(tx, id, reserved, used, cost));
+      await ledger.write((tx) => payRequest(tx, run, reserved, used, cost));
     } finally {
       this.inFlight--;
       this.wake();

@@ -20,23 +20,22 @@ export async function audited(
 ): Promise<CompactionResult> {
   const requester = workflowInfo().memo?.requested_by;
   const requested_by = typeof requester === "string" ? requester : null;
-  const leaves_baseline = workflowInfo().memo?.leaves_baseline === true || undefined;
-  const run = await CancellationScope.nonCancellable(() =>
-    beginRun({ input, kind, requested_by, leaves_baseline }),
-  ).catch(fail);
+  const run = await CancellationScope.nonCancellable(() => beginRun({ input, kind, requested_by })).catch(fail);
   let counts: StageCounts;
   try {
     counts = await work(run);
   } catch (cause) {
-    // A stage whose worker has died never confirms a cancellation: it times out.
-    const error = CancellationScope.current().consideredCancelled ? new CancelledFailure("Canceled.") : cause;
-    const ending = isCancellation(error)
-      ? { status: "canceled" as const }
-      : { status: "failed" as const, error: noticeOf(error) };
+    const ending = endingAfter(cause);
     await CancellationScope.nonCancellable(() => auditLog({ ...run, ...ending }));
-    return fail(error);
+    return fail(ending.status === "canceled" ? new CancelledFailure("Canceled.") : cause);
   }
   return { ...counts, ...(await CancellationScope.nonCancellable(() => auditLog({ ...run, status: "succeeded" }))) };
+}
+
+export function endingAfter(error: unknown): { status: "canceled" } | { status: "failed"; error: Notice } {
+  // A stage whose worker has died never confirms a cancellation: it times out.
+  const isCanceled = CancellationScope.current().consideredCancelled || isCancellation(error);
+  return isCanceled ? { status: "canceled" } : { status: "failed", error: noticeOf(error) };
 }
 
 /** Gives a Temporal caller the same code and message that the API shows. */

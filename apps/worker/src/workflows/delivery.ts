@@ -10,7 +10,7 @@ const { deliverAudit } = proxyActivities<Activities>({
   retry: { initialInterval: "1 second", maximumInterval: "1 minute" },
 });
 
-/** A workflow of its own, so that it never holds up a run and outlives a cancelled one. */
-export async function deliveryWorkflow(auditId: string): Promise<void> {
-  await deliverAudit(auditId).catch(() => stages.abandonDelivery(auditId));
+/** Delivers one audit, or a sweep's batch of them. It is a workflow of its own, so that it never holds up a run and outlives a cancelled one. */
+export async function deliveryWorkflow(id: string): Promise<void> {
+  await deliverAudit(id).catch(() => stages.abandonDelivery(id));
 }

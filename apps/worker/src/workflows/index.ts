@@ -3,4 +3,4 @@ export { compactionWorkflow } from "./compaction.ts";
 export { deliveryWorkflow } from "./delivery.ts";
 export { applyWorkflow, undoWorkflow } from "./follow-ups.ts";
 export { nodesWorkflow } from "./nodes.ts";
-export { scheduleWorkflow } from "./schedule.ts";
+export { firingWorkflow, sweepWorkflow } from "./sweep.ts";

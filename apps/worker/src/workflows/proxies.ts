@@ -10,6 +10,12 @@ export const DELIVERY_QUEUE = "compaction-delivery";
 /** Stages that may wait for Claude. When it is overloaded they fill this queue's slots, and none that other stages need. */
 export const CLAUDE_QUEUE = "compaction-claude";
 
+/** The lanes of sweeps that ask Claude nothing. A sweep can fill this queue's slots, and then takes none from other runs. */
+export const SWEEP_QUEUE = "compaction-sweep";
+
+/** How many small projects a worker has in hand for one sweep. */
+export const LANES_PER_WORKER = 8;
+
 const stageOptions: ActivityOptions = {
   startToCloseTimeout: "24 hours",
   heartbeatTimeout: "15 seconds",
@@ -23,3 +29,5 @@ export const stages = proxyActivities<Activities>(stageOptions);
 export const claudeStages = proxyActivities<Activities>({ ...stageOptions, taskQueue: CLAUDE_QUEUE });
 
 export const { scanPiece } = proxyActivities<ScanActivities>({ ...stageOptions, taskQueue: SCAN_QUEUE });
+
+export const sweepStages = proxyActivities<Activities>({ ...stageOptions, taskQueue: SWEEP_QUEUE });

@@ -16,6 +16,8 @@ export interface RunFilter {
 
 const BY_SCHEDULE = "schedule:";
 
+export const requesterOfSchedule = (name: string): string => BY_SCHEDULE + name;
+
 /**
  * The schedule that started a run. An API key may be named like a schedule, but only a key's runs have a
  * `request_hash`.
@@ -36,7 +38,7 @@ export async function listRuns(
     status && eq(runs.status, status),
     kind && eq(runs.kind, kind),
     parent_id ? eq(runs.parent_id, parent_id) : undefined,
-    schedule ? and(eq(runs.requested_by, BY_SCHEDULE + schedule), isNull(runs.request_hash)) : undefined,
+    schedule ? and(eq(runs.requested_by, requesterOfSchedule(schedule)), isNull(runs.request_hash)) : undefined,
     status === "queued" || status === "running" ? isNull(runs.finished_at) : undefined,
     after === undefined ? undefined : sql`${runs.number} < (select number from ${runs} where id = ${after}::uuid)`,
   );
@@ -77,7 +79,7 @@ function isNewestOf(projects: readonly string[], count: number, condition: SQL =
       order by project desc, number desc limit ${count}) newest))`;
 }
 
-async function readRuns(tx: Tx, condition: SQL | undefined, limit: number): Promise<StoredRun[]> {
+export async function readRuns(tx: Tx, condition: SQL | undefined, limit: number): Promise<StoredRun[]> {
   const rows = await tx
     .select()
     .from(runs)

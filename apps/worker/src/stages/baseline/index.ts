@@ -1,5 +1,5 @@
-// A baseline is the digest of a project as a run left it. While it still matches, a schedule passes over the project.
-// In any doubt a run leaves no baseline, and the next firing makes another run.
+// A baseline is the digest of a project as a run left it. While it still matches, a sweep passes over the project.
+// In any doubt a run leaves no baseline, and the next sweep makes another run.
 import {
   mayLeadToMore,
   type OwnChange,
@@ -37,14 +37,16 @@ export async function leavingBaseline<Result>(
   const read = run.baseline?.read;
   if (!read || !sawAll(ports, run)) return persist();
   const plan = await ledger.readLong((tx) => readOwnChanges(tx, run.number));
-  if (plan.length > 0 && (run.input.dry_run || run.kind === "nodes")) return persist();
+  // A dry run changes nothing, so another would make the same plan.
+  const isPlan = plan.length > 0 && run.input.dry_run;
+  if (plan.length > 0 && !isPlan && run.kind === "nodes") return persist();
 
   const touched = new Set(plan.flatMap(({ edge_id, survivor_id }) => [edge_id, survivor_id ?? edge_id]));
   const before = await digestNow(ports, run, touched);
   const result = await persist();
   if (before.whole !== read) return result;
-  const left = plan.length === 0 ? read : await digestIfSettled(ports, run, before, touched);
-  if (left) await ledger.write((tx) => storeBaseline(tx, run.id, { read, left }));
+  const left = plan.length === 0 || isPlan ? read : await digestIfSettled(ports, run, before, touched);
+  if (left) await ledger.write((tx) => storeBaseline(tx, run.id, { read, left, ...(isPlan && { isPlan }) }));
   return result;
 }
 
