@@ -41,23 +41,25 @@ test("warns of readers, cascades, triggers and indexes, and its statements mend 
   expect(inLines(await examineDatabase(database, description)).join()).not.toMatch(/warning (id|indexes):/);
 });
 
-test("names the columns that differ between exact copies, and ids that repeat, but no value", async () => {
-  const report = await examine(`create table edges (${edgeColumns}, alike json default '{}', elsewhere text);
-    insert into edges (id, tenant, note, elsewhere) values
+test("names the bookkeeping that differs between exact copies, and ids that repeat, but no value", async () => {
+  const report =
+    await examine(`create table edges (${edgeColumns}, uuid json default '{}', hash text, content_hash text);
+    insert into edges (id, tenant, hash, content_hash) values
       (1, 'acme', 'private', 'x'), (2, 'acme', null, 'x'), (2, 'acme', null, 'x'), (1, 'other', null, 'y');`);
   expect(report.match(/warning match_also: .*? groups/g)).toEqual([
-    'warning match_also: "note" differs within 1 of 1 groups',
+    'warning match_also: "hash" differs within 1 of 1 groups',
   ]);
   expect(report).toContain('error id: values of "id" that repeat within a project, among all 4 rows: 1');
   expect(report).not.toMatch(/private|Ada|acme/);
 });
 
 test("reads a bounded part of a large table", async () => {
+  // The view fails on its last row.
   const report = await examine(`create table rows (${edgeColumns}, primary key (tenant, id));
     insert into rows (id, body) select n, n from generate_series(1, 50001) n;
-    create view edges as select *, 1 / (50001 - id) as fails_on_the_last_row from rows;`);
+    create view edges as select *, 1 / (50001 - id) as access_count from rows;`);
   expect(report).toContain(
-    "ok match_also: no unmapped column differs between exact copies, among the first 50,000 rows",
+    "ok match_also: no column that is taken for bookkeeping differs between exact copies, among the first 50,000 rows",
   );
 });
 

@@ -29,7 +29,7 @@ export async function findRepeatedIds(tx: Tx, table: EdgeTable): Promise<Finding
   return [error("id", { what, fix: "map id to a column that is unique within a project" })];
 }
 
-/** Two rows that differ only in such a column would merge, though it may be what tells them apart. */
+/** A column that is ignored, or is bookkeeping by its name, keeps no rows apart. Yet it may be what tells them apart. */
 export async function findDifferingColumns(tx: Tx, table: EdgeTable): Promise<Finding[]> {
   const rules = new FieldRules({}, table.fieldChoice);
   const mustAgree = (name: string): boolean =>
@@ -65,5 +65,5 @@ export async function findDifferingColumns(tx: Tx, table: EdgeTable): Promise<Fi
     });
   });
   if (findings.length > 0) return findings;
-  return [passed("match_also", `no unmapped column differs between exact copies, ${among(rows)}`)];
+  return [passed("match_also", `no column that is taken for bookkeeping differs between exact copies, ${among(rows)}`)];
 }

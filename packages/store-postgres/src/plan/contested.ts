@@ -35,7 +35,7 @@ export async function readContestedCopies(
   const s = Row.of(table, "s");
   const hasOnlyAttributes = table.isBuiltIn && table.others.length + table.matchAlso.length === 0;
   const fieldsDiffer = hasOnlyAttributes ? sql`d.attributes <> s.attributes` : sql`${d.traits} <> ${s.traits}`;
-  const statement = sql`select c.seq, c.hash, content[1], content[2], content[3], content[4],
+  const statement = sql`select c.seq, c.hash, c.content[1], c.content[2], c.content[3], c.content[4],
       c.edge_id, c.t_valid::text, c.t_invalid::text, c.created_at::text, ${d.traits},
       c.survivor_id, c.survivor_t_valid::text, c.survivor_t_invalid::text, c.survivor_created_at::text, ${s.traits}
     from ${changes} c join ${table.sql} d on ${d.id} = c.edge_id join ${table.sql} s on ${s.id} = c.survivor_id
