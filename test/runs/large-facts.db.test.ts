@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { serveProjects } from "../decisions/projects.ts";
 
-const { service, client, call, given } = await serveProjects({ limits: { batchBytes: 200_000 } });
+const { service, client, call, given, apply, undo, fates } = await serveProjects();
 service.claude.judge = (keep) => (keep.fact.startsWith("rival") ? "conflict" : "duplicate");
 
 const MB = 2 ** 20;
@@ -42,4 +42,50 @@ test("every list of large facts is paged by size, and holds each item once", asy
   const rivals = await given(pairsOf(75, "rival"));
   const kept = await rivals.plan({ tier: 2 });
   await expectPagedBySize(client.keptPairs(kept.id, all), 75);
+  await expectPagedBySize(client.reviews(rivals.project, all), 75);
+  for (const { keep_id, drop_id } of await client.reviews(rivals.project).all())
+    await rivals.decide(keep_id, "distinct", drop_id);
+  await expectPagedBySize(client.decisions(rivals.project, all), 75);
+});
+
+test("more facts than a run holds in memory are judged, merged and restored word for word", async () => {
+  const edges = pairsOf(150, "same");
+  const memory = await given(edges);
+  const before = await memory.dump();
+  const plan = await memory.plan({ tier: 2 });
+  const planned = (await client.changes(plan.id).all()).flatMap(({ edge, survivor }) => [edge, survivor]);
+  const factsOf = (some) => Object.fromEntries(some.map(({ id, fact }) => [id, fact]));
+  expect(factsOf(planned)).toEqual(factsOf(edges));
+  const run = await apply(plan);
+  expect(await memory.live()).toHaveLength(150);
+  await undo(run);
+  expect(await memory.dump()).toEqual(before);
+});
+
+test("a row that plain SQL nested very deeply is left out of a run and an export, and named", async () => {
+  const memory = await given([{ id: "a" }, { id: "b" }, { id: "c" }, { id: "深" }]);
+  const { project } = memory;
+  const nest = (id) => service.sql`update compactor.edges
+    set attributes = ('{"a":' || repeat('[', 5000) || repeat(']', 5000) || '}')::jsonb where project = ${project} and id = ${id}`;
+  await nest("深");
+  const plan = await memory.plan({ tier: 2 });
+  expect(plan.warnings).toContainEqual({
+    code: "nested_too_deeply",
+    message: expect.stringContaining('1, such as "深"'),
+  });
+
+  const { body, headers } = await call(`GET /projects/${project}/edges`, {
+    headers: { accept: "application/x-ndjson" },
+  });
+  expect(
+    body
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line).id),
+  ).toEqual(["a", "b", "c"]);
+  expect(headers.get("compactor-warning")).toContain('1, such as "\\u6df1"');
+  expect(await client.edge(project, "深")).toMatchObject({ attributes: { not_shown: expect.any(String) } });
+
+  await nest("a");
+  expect(await fates(await apply(plan))).toEqual({ a: "match_also_differs", b: "exact applied" });
 });

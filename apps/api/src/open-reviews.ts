@@ -4,7 +4,8 @@ import { byId, type Edge } from "@compactor/rules";
 import { asEdge, NodesNow } from "./nodes.ts";
 import type { Services } from "./services.ts";
 
-const MOST_AT_ONCE = 1000;
+/** The facts of this many pairs fit in memory whatever their size. */
+const MOST_AT_ONCE = 200;
 
 /** An edge as a review shows it. A user's table may write infinity for a time that it lacks, which is shown as null. */
 export function summaryOf({ hash, traits, live, ...summary }: Edge): EdgeSummary {
@@ -21,7 +22,9 @@ export async function listOpenReviews(
 ): Promise<Slice<Review>> {
   const store = await services.store();
   const open: { pair: string; review: Review }[] = [];
-  for (let { after, limit } = paging; open.length <= paging.limit; limit = Math.min(4 * limit, MOST_AT_ONCE)) {
+  const page = () => sliceOf(open, paging, ({ pair }) => pair);
+  for (let { after, limit } = paging; page().next === null; limit *= 4) {
+    limit = Math.min(limit, MOST_AT_ONCE);
     const queued = await services.transaction((tx) =>
       listQueuedReviews(tx, store.fingerprint, project, { after, limit }, subject),
     );
@@ -50,6 +53,5 @@ export async function listOpenReviews(
     if (queued.next === null) break;
     after = queued.next;
   }
-  const slice = sliceOf(open, paging, ({ pair }) => pair);
-  return mapSlice(slice, ({ review }) => review);
+  return mapSlice(page(), ({ review }) => review);
 }

@@ -49,8 +49,10 @@ export async function listDecisions(tx: Tx, project: string, paging: Paging): Pr
     .where(and(eq(decisions.project, project), isPast))
     .orderBy(desc(decided_at), desc(id))
     .limit(paging.limit + 1);
-  return sliceOf(rows, paging, (row) => `${row.decided_at} ${row.id}`);
+  return sliceOf(rows, paging, positionOfDecision);
 }
+
+export const positionOfDecision = ({ decided_at, id }: Receipt): string => `${decided_at} ${id}`;
 
 /** False if there is no such decision. */
 export async function withdrawDecision(tx: Tx, project: string, decision: string): Promise<boolean> {

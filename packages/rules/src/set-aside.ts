@@ -22,7 +22,21 @@ export function numbersIn(fact: string): string[] {
 
 /** `Room 101` is not `Room 102`, however alike they look: each has a number that the other lacks. */
 export function differInNumbers(one: string[], other: string[]): boolean {
-  return one.some((value) => !other.includes(value)) && other.some((value) => !one.includes(value));
+  if (one.length === 0 || other.length === 0) return false;
+  const inEither = new Set([...one, ...other]).size;
+  return new Set(one).size < inEither && new Set(other).size < inEither;
+}
+
+/** Remembering the numbers of a longer fact could take as much memory as the fact. */
+const LONGEST_REMEMBERED = 1000;
+
+const timings = new WeakMap<Edge, Timing>();
+
+/** An edge is in many pairs, and its words are read only for the first. */
+function knownTimingOf(edge: Edge): Timing {
+  const timing = timings.get(edge) ?? timingOf(edge);
+  timings.set(edge, timing);
+  return timing;
 }
 
 /** Returns a test of why a similar pair stays apart without a question to Claude; null means ask. */
@@ -31,19 +45,20 @@ export function setAsideTest(
   decisions: Decisions,
   timeline: Timeline,
 ): (keep: Edge, drop: Edge) => KeptReason | null {
-  const known = new Map<Edge, { numbers: string[]; timing: Timing }>();
-  const read = (edge: Edge): { numbers: string[]; timing: Timing } => {
-    const reading = known.get(edge) ?? { numbers: numbersIn(edge.fact), timing: timingOf(edge) };
-    known.set(edge, reading);
-    return reading;
+  const known = new Map<Edge, string[]>();
+  const numbersOf = (edge: Edge): string[] => {
+    const { fact } = edge;
+    const numbers = known.get(edge) ?? numbersIn(fact);
+    if (fact.length <= LONGEST_REMEMBERED) known.set(edge, numbers);
+    return numbers;
   };
   return (keep, drop) => {
     if (decisions.keepApart(keep, drop)) return "decided_distinct";
-    const around = { timing: read(drop).timing, isInterrupted: timeline.liesBetween(keep, drop), isJudged: true };
+    const around = { timing: knownTimingOf(drop), isInterrupted: timeline.liesBetween(keep, drop), isJudged: true };
     const bar = barred(keep, drop, around, policy);
     if (bar) return bar;
     if (hasOwnOpaqueNode(keep, drop) || hasOwnOpaqueNode(drop, keep)) return "different_nodes";
-    return differInNumbers(read(keep).numbers, read(drop).numbers) ? "different_numbers" : null;
+    return differInNumbers(numbersOf(keep), numbersOf(drop)) ? "different_numbers" : null;
   };
 }
 
@@ -57,7 +72,7 @@ export function verdictTest(policy: Policy, timeline: Timeline): (merge: Pair) =
     const planned = { ...keep, t_valid: starts.get(keep) ?? keep.t_valid };
     const isInterrupted = timeline.liesBetween(keep, drop);
     const isJudged = isAsJudged(planned, drop, { keep: keep.t_valid, drop: drop.t_valid });
-    if (barredByDates(planned, drop, { timing: timingOf(drop), isInterrupted, isJudged }, policy)) return false;
+    if (barredByDates(planned, drop, { timing: knownTimingOf(drop), isInterrupted, isJudged }, policy)) return false;
     if (!isInterrupted) starts.set(keep, inheritedStart(planned, drop));
     return true;
   };

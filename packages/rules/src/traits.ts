@@ -1,3 +1,5 @@
+import { hash } from "node:crypto";
+
 /** An edge's other fields: canonical JSON by dotted name. Those that are null or empty are left out. */
 export type Fields = Map<string, string>;
 
@@ -41,11 +43,21 @@ function leavesOf(name: string, value: unknown, depth: number): [string, unknown
   return Object.entries(value).flatMap(([key, part]) => leavesOf(`${name}.${key}`, part, depth + 1));
 }
 
+const LONGEST_VALUE = 1000;
+
+/** A value is only compared, and its start shown. So a long one is held as that start and a hash of the whole. */
+function abridged(json: string): string {
+  if (json.length <= LONGEST_VALUE) return json;
+  // A mere slice would keep the whole string in memory.
+  return `${Buffer.from(json.slice(0, LONGEST_VALUE / 4)).toString()}… ${hash("sha256", json, "base64")}`;
+}
+
 /** From named JSON values. Each value inside an object is a field of its own. */
 export function fieldsOf(values: [string, unknown][]): Fields {
   const fields: Fields = new Map();
   for (const [name, value] of inOrder(values.flatMap(([name, value]) => leavesOf(name, value, 1)))) {
-    fields.set(name, fields.has(name) ? `${fields.get(name)} ${canonical(value)}` : canonical(value));
+    const json = abridged(canonical(value));
+    fields.set(name, fields.has(name) ? `${fields.get(name)} ${json}` : json);
   }
   return fields;
 }

@@ -11,7 +11,7 @@ import { planCopies } from "./plan/copies.ts";
 import { planErasures } from "./plan/erasures.ts";
 import { readLookalikes } from "./plan/lookalikes.ts";
 import { readTimeline } from "./plan/timeline.ts";
-import { findEdge, listEdges, searchEdges } from "./read/edges.ts";
+import { explainUnexported, findEdge, listEdges, searchEdges } from "./read/edges.ts";
 import { readMarks } from "./read/marks.ts";
 import { countEdges, countEdgesIfFew, hasLiveEdges, listProjectNames } from "./read/projects.ts";
 import { scopeOf } from "./scope.ts";
@@ -40,6 +40,7 @@ function storeOn(database: Database, table: EdgeTable): EdgeStore {
       filter.search
         ? searchTransaction(database, filter.search, (tx) => searchEdges(tx, table, filter, paging))
         : short((tx) => listEdges(tx, table, filter, paging)),
+    explainUnexported: (filter) => long((tx) => explainUnexported(tx, table, filter)),
     findEdge: (project, id) => short((tx) => findEdge(tx, table, project, id)),
     readEdges: (project, ids) => short((tx) => readEdges(tx, table, project, ids)),
     countEdges: (project, staleBefore) => long((tx) => countEdges(tx, table, project, staleBefore)),

@@ -32,6 +32,8 @@ export interface EdgeFilter {
   includeDeleted?: boolean;
   /** In an edge's id, nodes, relation and fact together. */
   search?: Search;
+  /** Leaves out the edges that `explainUnexported` is about. A page shows those, with a note for their attributes. */
+  isExport?: boolean;
 }
 
 /** Wherever the edges live. Its faults are `DatabaseError`s, whose code tells an outage from a refused row. */
@@ -50,6 +52,8 @@ export interface EdgeStore extends StoreDefaults {
   /** Those that have edges, by name. `patient` lifts the time limit of a request. */
   listProjects(among: readonly string[] | "all", paging: Paging, patient?: boolean): Promise<Slice<string>>;
   listEdges(filter: EdgeFilter, paging: Paging): Promise<Slice<WholeEdge>>;
+  /** Names the edges that an export has to leave out, if there are any. */
+  explainUnexported?(filter: EdgeFilter): Promise<string | undefined>;
   /** Also finds a merged edge that has left the store, while the ledger holds it. */
   findEdge(project: string, id: string): Promise<ResolvedEdge | undefined>;
   /** Live or not. */
@@ -81,7 +85,7 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   /** About what share of a batch's time other writers must wait, if not all of it. */
   heldShare?: number;
   hasLiveEdges(): Promise<boolean>;
-  /** Live or not, newest first. */
+  /** Live or not, newest first. Here and below, long facts may wait in `SpilledTexts`: keep the edge, not a copy. */
   readEdges(tx: Tx, ids: string[]): Promise<Edge[]>;
   /** By id, the fields that the store's description lists as bookkeeping, and that are therefore not among an edge's traits. */
   readBookkeeping?(tx: Tx, ids: string[]): Promise<Map<string, Fields>>;

@@ -6,5 +6,6 @@ export * as finding from "./finding.ts";
 export * from "./importing.ts";
 export type * from "./marks.ts";
 export * from "./nodes.ts";
+export * from "./spilled-texts.ts";
 export * from "./undo.ts";
 export * from "./vectors.ts";

@@ -54,6 +54,18 @@ export async function pageWithTotal<Item>(
   return { ...page, total };
 }
 
+/** The format in which `Accept` asks for the whole list; undefined if it asks for a page. */
+export function exportTypeOf(request: Pick<ListRequest, "headers">): typeof NDJSON | typeof CSV | undefined {
+  const type = new Negotiator(request).mediaType(["application/json", NDJSON, CSV]);
+  return type === NDJSON || type === CSV ? type : undefined;
+}
+
+/** An export has no place for a warning but a header, which can hold only ASCII. */
+export function warnInHeader(reply: FastifyReply, message: string): void {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  reply.header("compactor-warning", message.replace(/[^ -~]/g, escaped));
+}
+
 /** Sends a page as JSON, or the whole list in the format that `Accept` asks for. */
 export async function sendPageOrExport<Item>(
   request: ListRequest,
@@ -63,8 +75,8 @@ export async function sendPageOrExport<Item>(
   count?: () => Promise<number>,
 ): Promise<void> {
   reply.header("vary", [reply.getHeader("vary") ?? [], "Accept"].flat().join(", "));
-  const type = new Negotiator(request).mediaType(["application/json", NDJSON, CSV]);
-  if (type !== NDJSON && type !== CSV) {
+  const type = exportTypeOf(request);
+  if (!type) {
     return reply.send(await (count ? pageWithTotal(request, read, count) : pageOf(request, read)));
   }
 

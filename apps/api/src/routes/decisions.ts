@@ -1,5 +1,13 @@
 import { type EdgeSummary, ListedDecision, PageOf, Text } from "@compactor/contract";
-import { listDecisions, NODE, withdrawDecision } from "@compactor/ledger";
+import {
+  listDecisions,
+  NODE,
+  type Paging,
+  positionOfDecision,
+  type Slice,
+  sliceOf,
+  withdrawDecision,
+} from "@compactor/ledger";
 import { byId, type Version } from "@compactor/rules";
 import Type from "typebox";
 import { projectInPath } from "../access/subjects.ts";
@@ -25,28 +33,7 @@ export function decisionRoutes(api: Api, services: Services): void {
         response: { 200: answer("A page of decisions.", PageOf(ListedDecision, "DecisionPage")) },
       },
     },
-    async (request) => {
-      const { project } = request.params;
-      const page = await pageOf(request, (paging) => services.transaction((tx) => listDecisions(tx, project, paging)));
-      const ids = page.items.flatMap(({ keep, drop }) => [keep.id, drop.id]);
-      const store = await services.store();
-      const edges = byId(await store.readEdges(project, ids));
-      const asDecided = (version: Version): EdgeSummary | null => {
-        const edge = edges.get(version.id);
-        return edge?.hash === version.hash ? summaryOf(edge) : null;
-      };
-      const items = page.items.map(({ keep, drop, ...rest }) => ({
-        ...rest,
-        keep_id: keep.id,
-        drop_id: drop.id,
-        keep: asDecided(keep),
-        drop: asDecided(drop),
-      }));
-      const ofNodes = new Set(items.filter((_, place) => page.items[place]?.keep.hash === NODE));
-      const nodes = await NodesNow.read(store, project, [...ofNodes]);
-      for (const item of ofNodes) Object.assign(item, { subject: "nodes" }, nodes.sidesOf(item));
-      return { ...page, items };
-    },
+    (request) => pageOf(request, (paging) => listWithEdges(services, request.params.project, paging)),
   );
 
   api.delete(
@@ -68,4 +55,28 @@ export function decisionRoutes(api: Api, services: Services): void {
       return reply.code(204).send(null);
     },
   );
+}
+
+/** Each decision comes with its two edges, or nodes, while they are as they were decided. */
+async function listWithEdges(services: Services, project: string, paging: Paging): Promise<Slice<ListedDecision>> {
+  const decided = await services.transaction((tx) => listDecisions(tx, project, paging));
+  const ids = decided.items.flatMap(({ keep, drop }) => [keep.id, drop.id]);
+  const store = await services.store();
+  const edges = byId(await store.readEdges(project, ids));
+  const asDecided = (version: Version): EdgeSummary | null => {
+    const edge = edges.get(version.id);
+    return edge?.hash === version.hash ? summaryOf(edge) : null;
+  };
+  const items = decided.items.map(({ keep, drop, ...rest }) => ({
+    ...rest,
+    keep_id: keep.id,
+    drop_id: drop.id,
+    keep: asDecided(keep),
+    drop: asDecided(drop),
+  }));
+  const ofNodes = new Set(items.filter((_, place) => decided.items[place]?.keep.hash === NODE));
+  const nodes = await NodesNow.read(store, project, [...ofNodes]);
+  for (const item of ofNodes) Object.assign(item, { subject: "nodes" }, nodes.sidesOf(item));
+  const fitting = sliceOf(items, paging, positionOfDecision);
+  return { items: fitting.items, next: fitting.next ?? decided.next };
 }

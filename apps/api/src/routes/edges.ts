@@ -3,7 +3,7 @@ import { edgesToCsv, edgesToNdjson } from "@compactor/formats";
 import type { Paging, Slice } from "@compactor/ledger";
 import Type from "typebox";
 import { projectInPath } from "../access/subjects.ts";
-import { CSV, NDJSON, paging, sendPageOrExport } from "../http/lists.ts";
+import { CSV, exportTypeOf, NDJSON, paging, sendPageOrExport, warnInHeader } from "../http/lists.ts";
 import { notFound } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
 import { searchText } from "../searches.ts";
@@ -29,11 +29,14 @@ export function edgeRoutes(api: Api, services: Services): void {
         problems: ["search_timed_out"],
       },
     },
-    (request, reply) => {
-      const filter = { project: request.params.project, includeDeleted: request.query.include_deleted };
+    async (request, reply) => {
+      const store = await services.store();
+      const isExport = exportTypeOf(request) !== undefined;
+      const filter = { project: request.params.project, includeDeleted: request.query.include_deleted, isExport };
+      const leftOut = isExport ? await store.explainUnexported?.(filter) : undefined;
+      if (leftOut) warnInHeader(reply, leftOut);
       const words = wordsOf(request.query.q);
       const read = async (paging: Paging): Promise<Slice<Edge>> => {
-        const store = await services.store();
         if (words.length === 0) return store.listEdges(filter, paging);
         return services.searches.run(reply, words, (search) => store.listEdges({ ...filter, search }, paging));
       };

@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChangeStage, SkipReason, StageCounts } from "@compactor/contract";
-import { DatabaseError, type Range, type Run, replanRefused, type Tally, tallyChanges } from "@compactor/ledger";
+import {
+  DatabaseError,
+  type Range,
+  type Run,
+  replanRefused,
+  shortenRange,
+  type Tally,
+  tallyChanges,
+} from "@compactor/ledger";
 import { stageCountsOf } from "@compactor/runs";
 import { BatchSize } from "./batch-size.ts";
 import type { Ports } from "./ports.ts";
@@ -19,6 +27,8 @@ export interface Pass {
 
 const LOCK_WAITS_MS = [20, 50, 130, 300, 500, 1000, 1000];
 const MOST_ROUNDS = 20;
+/** This many fit in memory whatever their size, so a small project is spared the query that measures them. */
+const FEW_CHANGES = 125;
 
 /** Settles every planned change, stage by stage. Returns what was skipped. */
 export async function settlePlan(ports: BatchPorts, run: Run, tally: Tally[], pass: Pass): Promise<StageCounts> {
@@ -29,7 +39,7 @@ export async function settlePlan(ports: BatchPorts, run: Run, tally: Tally[], pa
     const parts = tally.filter((part) => part.stage === stage);
     const planned = parts.find(({ state }) => state === "planned");
     if (planned) {
-      await settleInBatches(ports, planned, pass, (share) =>
+      await settleInBatches(ports, run, planned, pass, (share) =>
         ports.report({ done: done + Math.floor(share * planned.count), total }),
       );
       done += planned.count;
@@ -43,6 +53,7 @@ const sum = (tally: Tally[]): number => tally.reduce((total, { count }) => total
 
 async function settleInBatches(
   ports: BatchPorts,
+  run: Run,
   whole: Range,
   pass: Pass,
   onProgress?: (share: number) => void,
@@ -53,9 +64,12 @@ async function settleInBatches(
     onProgress?.(covered / length);
     const size = Math.min(batchSize.next, length - covered);
     const from = pass.backward ? whole.to - covered - size + 1 : whole.from + covered;
+    const most = { from, to: from + size - 1 };
+    const range =
+      size <= FEW_CHANGES ? most : await ports.ledger.read((tx) => shortenRange(tx, run.number, most, pass.backward));
     const began = performance.now();
-    await settleOrSkip(ports, { from, to: from + size - 1 }, pass);
-    covered += size;
+    await settleOrSkip(ports, range, pass);
+    covered += range.to - range.from + 1;
     batchSize.took((performance.now() - began) * (ports.store.heldShare ?? 1));
   }
 }
@@ -99,7 +113,7 @@ async function retryRefused(ports: BatchPorts, run: Run, parts: Tally[], pass: P
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const refused = await ports.ledger.writeLong((tx) => replanRefused(tx, run.number, stage, before));
     if (refused === 0) return;
-    await settleInBatches(ports, stage, pass);
+    await settleInBatches(ports, run, stage, pass);
     before = refused;
   }
 }

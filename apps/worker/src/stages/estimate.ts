@@ -10,7 +10,7 @@ export async function estimateOf<Asked>(
   usageOf: (some: Asked[]) => Tokens & { requests: number },
 ): Promise<Estimate> {
   const total = { pairs: questions.length, requests: 0, input_tokens: 0, output_tokens: 0 };
-  const slice = 1000 * PAIRS_PER_REQUEST;
+  const slice = 25 * PAIRS_PER_REQUEST;
   for (let start = 0; start < questions.length; start += slice) {
     await setImmediate();
     const usage = usageOf(questions.slice(start, start + slice));

@@ -20,6 +20,29 @@ export interface Range {
   to: number;
 }
 
+/** A fact may be 64 KiB, so a batch of changes also ends with the one whose words take it past this size. */
+export const BATCH_BYTES = 8 * 2 ** 20;
+
+const wordBytes = sql.raw(
+  ["content", "survivor_content"]
+    .map((words) => `coalesce(octet_length(array_to_string(${words}, '')), 0)`)
+    .join(" + "),
+);
+
+/** The start of the range, or with `backward` its end, up to the change that fills a batch. */
+export async function shortenRange(tx: Tx, run: number, range: Range, backward = false): Promise<Range> {
+  const order = backward ? sql`seq desc` : sql`seq`;
+  const [last] = await query<{ seq: number }>(
+    tx,
+    sql`select seq from (
+        select seq, sum(${wordBytes}) over (order by ${order} rows unbounded preceding) as total
+        from ${changes} where run = ${run} and seq between ${range.from} and ${range.to}
+      ) sized where total > ${BATCH_BYTES} limit 1`,
+  );
+  if (!last) return range;
+  return backward ? { from: last.seq, to: range.to } : { from: range.from, to: last.seq };
+}
+
 /** The changes of one stage that are in one state. */
 export interface Tally extends Range {
   stage: ChangeStage;

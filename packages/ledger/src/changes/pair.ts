@@ -5,6 +5,7 @@ import { queryOne, type Tx } from "../connection.ts";
 import type { RunRow } from "../runs.ts";
 import { type changes, keptPairs, reviews } from "../schema.ts";
 import { digest, records } from "../values.ts";
+import { BATCH_BYTES } from "./outcomes.ts";
 
 type PairTable = typeof changes | typeof keptPairs;
 
@@ -69,6 +70,21 @@ export async function lastSeq(tx: Tx, table: PairTable, run: number): Promise<nu
   return row.seq;
 }
 
+/** Makes each row only when its batch is due, as a pair's words may be waiting in a file. */
+function* inBatches<Item>(pairs: Item[], rowOf: (pair: Item) => PairRow): Generator<PairRow[]> {
+  let rows: PairRow[] = [];
+  let characters = 0;
+  for (const pair of pairs) {
+    const row = rowOf(pair);
+    for (const text of [row.content, row.survivor_content].flat()) characters += String(text).length;
+    if (rows.push(row) < PAIRS_PER_INSERT && characters < BATCH_BYTES) continue;
+    yield rows;
+    rows = [];
+    characters = 0;
+  }
+  if (rows.length > 0) yield rows;
+}
+
 /** Appends pairs to the run's planned changes, or to its kept pairs. */
 export async function insertPairs<Item>(
   tx: Tx,
@@ -84,8 +100,8 @@ export async function insertPairs<Item>(
       ? [sql`reason`, sql`reason`]
       : [sql`state, decided_by, interrupted`, sql`'planned', decided_by, interrupted`];
   let seq = await lastSeq(tx, table, run);
-  for (let start = 0; start < pairs.length; start += PAIRS_PER_INSERT) {
-    const rows = pairs.slice(start, start + PAIRS_PER_INSERT).map((pair) => ({ ...rowOf(pair), seq: ++seq, stage }));
+  for (const batch of inBatches(pairs, rowOf)) {
+    const rows = batch.map((row) => ({ ...row, seq: ++seq, stage }));
     await tx.execute(sql`insert into ${table} (run, ${names}, ${pairColumns})
       select ${run}, ${values}, ${pairColumns} from ${records(rows, `reason text, decided_by text, interrupted boolean, ${pairDefinitions}`)}`);
   }

@@ -1,5 +1,6 @@
-import { changes, keptEvents, list, query, type Tx, toInstant } from "@compactor/ledger/sql";
+import { changes, keptEvents, list, query, queryEach, type Tx, toInstant } from "@compactor/ledger/sql";
 import type { Edge } from "@compactor/rules";
+import { SpilledTexts } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
@@ -61,19 +62,25 @@ export function statementColumns(e: Row): SQL {
 async function readEdgesWhere(tx: Tx, table: EdgeTable, condition: (e: Row) => SQL): Promise<Edge[]> {
   const e = Row.of(table, "e");
   const readTraits = traitsReader(table);
-  const rows = await query<Omit<Edge, "traits"> & { traits: string }>(
+  const texts = new SpilledTexts();
+  const edges: Edge[] = [];
+  await queryEach<Omit<Edge, "traits"> & { traits: string }>(
     tx,
     sql`select ${statementColumns(e)}, ${e.start} as t_valid, ${e.end} as t_invalid, ${e.time("created_at")} as created_at,
         ${e.hash} as hash, ${e.isLive} as live
       from ${table.sql} e where ${condition(e)} order by ${e.newestFirst}`,
+    (row) => {
+      const edge = {
+        ...row,
+        t_valid: toInstant(row.t_valid),
+        t_invalid: toInstant(row.t_invalid),
+        created_at: toInstant(row.created_at),
+        traits: readTraits(row.traits),
+      };
+      edges.push(texts.addEdge(edge));
+    },
   );
-  return rows.map((row) => ({
-    ...row,
-    t_valid: toInstant(row.t_valid),
-    t_invalid: toInstant(row.t_invalid),
-    created_at: toInstant(row.created_at),
-    traits: readTraits(row.traits),
-  }));
+  return edges;
 }
 
 /** The ids of the scanned edges that share their two nodes and agree in their fields, group by group. */

@@ -1,6 +1,15 @@
-import { cacheKey, changes, embeddings, markUsed, query, queryOne, type Tx, withoutData } from "@compactor/ledger/sql";
+import {
+  cacheKey,
+  changes,
+  embeddings,
+  markUsed,
+  queryEach,
+  queryOne,
+  type Tx,
+  withoutData,
+} from "@compactor/ledger/sql";
 import type { Traits } from "@compactor/rules";
-import type { BlockShare, EdgeVector, VectorSource } from "@compactor/store";
+import { type BlockShare, type EdgeVector, SpilledTexts, type VectorSource } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import { PgDialect } from "drizzle-orm/pg-core";
 import type { Scope } from "../scope.ts";
@@ -147,10 +156,13 @@ export async function readTextsToEmbed(tx: Tx, scope: Scope, model: string): Pro
   const wanted = sql`(select distinct ${textToEmbed(e)} as text from ${edgesWithInheritedVectors(scope)}
     where ${isScanned(scope, e)} and not ${e.hasVector} and lent.survivor_id is null offset 0) wanted`;
   await markUsed(tx, embeddings, sql`select ${cacheKey(model, sql`text`)} from ${wanted}`);
-  const rows = await query<{ text: string }>(
+  const spilled = new SpilledTexts();
+  const texts: string[] = [];
+  await queryEach<{ text: string }>(
     tx,
     sql`select text from ${wanted}
       where btrim(text) <> '' and (select true from ${embeddings} where key = ${cacheKey(model, sql`text`)}) is null`,
+    ({ text }) => spilled.add(texts, texts.push(text) - 1),
   );
-  return rows.map(({ text }) => text);
+  return texts;
 }

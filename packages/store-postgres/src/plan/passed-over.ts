@@ -5,6 +5,7 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
 import { UUID } from "../table/keys.ts";
+import { TOO_DEEP } from "../table/nesting.ts";
 import { Row } from "../table/row.ts";
 
 interface Cause {
@@ -47,6 +48,12 @@ function causesIn({ description, mapped }: EdgeTable, e: Row): Cause[] {
       explain: (rows) =>
         `Rows passed over because their key is not a UUID: ${rows}. A program may ask for such a row by its key. ` +
         'If none does, add "uuid_ids_only": false to EDGE_TABLE.',
+    },
+    {
+      code: "nested_too_deeply",
+      holds: e.isTooDeep,
+      explain: (rows) =>
+        `Rows passed over because a field of theirs is ${TOO_DEEP}: ${rows}. Flatten or clear that field.`,
     },
     {
       code: "incomplete_rows",

@@ -15,6 +15,7 @@ import {
 import type { EdgeFilter } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import type { EdgeTable } from "../table/edge-table.ts";
+import { TOO_DEEP } from "../table/nesting.ts";
 import { Row } from "../table/row.ts";
 import { edgeJson, type StoredEdge, toEdge } from "./edge-json.ts";
 
@@ -45,11 +46,23 @@ export async function searchEdges(tx: Tx, table: EdgeTable, filter: EdgeFilter, 
   return firstOf(tx, table, sql`select * from (${all} and ${isFound} offset 0) e`, paging);
 }
 
-function listed(table: EdgeTable, { project, includeDeleted }: EdgeFilter, { after }: Paging): SQL {
+function listed(table: EdgeTable, { project, includeDeleted, isExport }: EdgeFilter, { after }: Paging): SQL {
   const e = Row.of(table, "e");
   const id = e.raw("id");
   return sql`select * from ${table.sql} e where ${e.inProject(project)} and ${includeDeleted ? sql`true` : e.isLive}
-    and ${after === undefined ? sql`${id} is not null` : e.isAfter(after)}`;
+    and ${after === undefined ? sql`${id} is not null` : e.isAfter(after)}
+    and ${isExport ? sql`not ${e.hasTooDeepAttributes}` : sql`true`}`;
+}
+
+export async function explainUnexported(tx: Tx, table: EdgeTable, filter: EdgeFilter): Promise<string | undefined> {
+  const e = Row.of(table, "e");
+  const found = await query<{ id: string; count: number }>(
+    tx,
+    sql`select left(${e.id}, 80) as id, count(*) over ()::integer as count
+      from (${listed(table, { ...filter, isExport: false }, { limit: 0 })}) e where ${e.hasTooDeepAttributes} order by 1 limit 10`,
+  );
+  const examples = found.map(({ id }) => JSON.stringify(id)).join(", ");
+  return found[0] && `Edges left out because their attributes are ${TOO_DEEP}: ${found[0].count}, such as ${examples}.`;
 }
 
 async function firstOf(tx: Tx, table: EdgeTable, among: SQL, paging: Paging): Promise<Slice<Edge>> {

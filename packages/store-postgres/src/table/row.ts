@@ -5,6 +5,7 @@ import type { Field } from "./description.ts";
 import type { EdgeTable } from "./edge-table.ts";
 import { keysOf, literal, unreadableAt } from "./json-path.ts";
 import { canHold, equals, isIn, isText, namespacePattern, partsOfId, UUID } from "./keys.ts";
+import { isTooDeep } from "./nesting.ts";
 import { castTo, heldIn, type Reader, readerOf, readerOfAlias, type Slot } from "./slot.ts";
 import { sourcesOf } from "./sources.ts";
 
@@ -157,9 +158,18 @@ export class Row {
     return sql`(${this.raw("id")} is not null and ${says} and ${this.isOurs})`;
   }
 
-  /** False for a row that the description puts out of every run's reach. */
+  /** False for a row that no run touches: the description puts it out of reach, or its fields cannot be read. */
   private get isOurs(): SQL {
-    return this.table.description.uuid_ids_only ? sql`${this.id} ~* ${literal(UUID)}` : sql`true`;
+    const hasOurId = this.table.description.uuid_ids_only ? sql`${this.id} ~* ${literal(UUID)}` : sql`true`;
+    return sql`(${hasOurId} and not ${this.isTooDeep})`;
+  }
+
+  get isTooDeep(): SQL {
+    return isTooDeep(this.column, [this.table.mapped.attributes, ...this.table.others]);
+  }
+
+  get hasTooDeepAttributes(): SQL {
+    return isTooDeep(this.column, [this.table.mapped.attributes]);
   }
 
   /** An empty array takes under 20 bytes. Asking for the size, unlike the length, does not fetch the vector. */

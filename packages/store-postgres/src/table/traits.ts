@@ -1,17 +1,29 @@
+import { randomUUID } from "node:crypto";
 import { type Fields, fieldsOf, isObject, type Traits } from "@compactor/rules";
 import type { EdgeTable } from "./edge-table.ts";
 
 const TEXTS_REMEMBERED = 10_000;
+const LONGEST_REMEMBERED = 2000;
 
 /** Returns a reader of `Row.traits`. Rows that read the same mostly get one object, which the rules compare at a glance. */
 export function traitsReader(table: EdgeTable): (text: string) => Traits {
   const known = table.knownTraits ?? new Map<string, Traits>();
   return (text) => {
     if (known.size > TEXTS_REMEMBERED) known.clear();
-    const traits = known.get(text) ?? readTraits(table, text);
-    known.set(text, traits);
+    const traits = known.get(text) ?? readIfShallow(table, text);
+    if (text.length <= LONGEST_REMEMBERED) known.set(text, traits);
     return traits;
   };
+}
+
+/** A plan leaves out a row that is nested too deeply, but a row can become so afterwards. It then agrees with no other. */
+function readIfShallow(table: EdgeTable, text: string): Traits {
+  try {
+    return readTraits(table, text);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return { match: randomUUID(), hasSentence: true, fields: new Map() };
+  }
 }
 
 function readTraits({ mapped, others }: EdgeTable, text: string): Traits {

@@ -6,14 +6,17 @@ import {
   linkChains,
   noteOnRun,
   type PlannedPair,
+  ping,
   type Range,
   type Run,
   readPlannedPairs,
   recordAssessments,
+  shortenRange,
   type Tally,
   type Tx,
 } from "@compactor/ledger";
 import { byId, type Edge, FieldRules, type Words } from "@compactor/rules";
+import { Pace } from "../pace.ts";
 import type { Ports } from "../ports.ts";
 import { type Risk, riskOfMerge, riskOfNodeMerge } from "./risk.ts";
 
@@ -33,11 +36,10 @@ export async function assessPlan(tx: Tx, ports: AssessPorts, run: Run, tally: Ta
     const isMerge = part.stage === "exact" || part.stage === "semantic";
     const comparesFields = isMerge && fieldsMayDiffer;
     if (!comparesFields && !["semantic", "end", "node"].includes(part.stage)) continue;
-    for (const range of batchesIn(part)) {
+    for await (const range of batchesIn(tx, run, part)) {
       const pairs = await readPlannedPairs(tx, run.number, part.stage, range);
       const differences = comparesFields ? await findDifferences(tx, ports, run, pairs) : [];
-      const assessments = pairs.flatMap((pair, place) => assess(pair, differences[place] ?? []));
-      await recordAssessments(tx, run.number, range, assessments);
+      await recordAssessments(tx, run.number, range, await assessAll(tx, pairs, differences));
     }
   }
   if (run.kind === "compact")
@@ -49,9 +51,12 @@ export async function assessPlan(tx: Tx, ports: AssessPorts, run: Run, tally: Ta
   if (run.input.dry_run) await carryOver(tx, run);
 }
 
-function* batchesIn({ from, to }: Range): Generator<Range> {
-  for (let first = from; first <= to; first += PAIRS_AT_ONCE)
-    yield { from: first, to: Math.min(first + PAIRS_AT_ONCE - 1, to) };
+async function* batchesIn(tx: Tx, run: Run, whole: Range): AsyncGenerator<Range> {
+  for (let from = whole.from; from <= whole.to; ) {
+    const range = await shortenRange(tx, run.number, { from, to: Math.min(from + PAIRS_AT_ONCE - 1, whole.to) });
+    yield range;
+    from = range.to + 1;
+  }
 }
 
 const wordsOf = ([source = "", relation = "", target = "", fact = ""]: string[]): Words => ({
@@ -67,6 +72,17 @@ function riskOf({ stage, content, survivor_content, similarity }: PlannedPair): 
   const { risk, flags } = riskOfMerge(wordsOf(survivor_content), wordsOf(content), similarity);
   // A fact that is ended keeps its words, and its successor is meant to differ.
   return { risk, flags: stage === "end" ? [] : flags };
+}
+
+async function assessAll(tx: Tx, pairs: PlannedPair[], differences: FieldDifference[][]): Promise<Assessment[]> {
+  const assessments: (Assessment | [])[] = [];
+  const pace = new Pace();
+  for (const [place, pair] of pairs.entries()) {
+    // Long facts take a while, and PostgreSQL ends a transaction that idles.
+    if (pace.needsPause) await pace.pause().then(() => ping(tx));
+    assessments.push(assess(pair, differences[place] ?? []));
+  }
+  return assessments.flat();
 }
 
 /** The run was told to ignore the fields that differ, so they are flagged but add nothing to the risk. */

@@ -48,6 +48,13 @@ const isSame = (one: string, other: string): boolean =>
 
 const sentenceOf = ({ source, relation, target, fact }: Words): string => fact || `${source} ${relation} ${target}`;
 
+const LONG_FACT = 2000;
+
+/** A long fact has thousands of words, most of them repeats. Reading each once shows as well which are lost. */
+function withoutRepeats(edge: Words): Words {
+  return edge.fact.length <= LONG_FACT ? edge : { ...edge, fact: [...new Set(edge.fact.split(/\s+/))].join(" ") };
+}
+
 /** The capital of a first word shows nothing, so there it is a name only if the sentence goes on with its verb. */
 function namesIn(edge: Words): string[] {
   const words = wordsIn(sentenceOf(edge));
@@ -69,8 +76,10 @@ function shareLost(words: string[], others: string[]): number {
   return meaningful.filter((word) => !stems.has(stemOf(word))).length / Math.max(meaningful.length, 1);
 }
 
-/** The risk of letting `keep` stand for `drop`. `similarity` is null where no vectors were compared. */
-export function riskOfMerge(keep: Words, drop: Words, similarity: number | null): Risk {
+/** The risk of letting the survivor stand for the edge. `similarity` is null where no vectors were compared. */
+export function riskOfMerge(survivor: Words, edge: Words, similarity: number | null): Risk {
+  const keep = withoutRepeats(survivor);
+  const drop = withoutRepeats(edge);
   const dropped = plainWordsIn(sentenceOf(drop));
   const kept = plainWordsIn(sentenceOf(keep));
   const inSurvivor = new Set([...kept, ...plainWordsIn(`${keep.source} ${keep.target}`)]);

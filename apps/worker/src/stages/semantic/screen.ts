@@ -1,12 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import type { KeptReason } from "@compactor/contract";
 import type { Run } from "@compactor/ledger";
 import { byId, decidedMerges, isRelative, MergeOrder, type Pair, setAsideTest, type Timeline } from "@compactor/rules";
 import type { RunEdges } from "@compactor/store";
+import { Pace } from "../pace.ts";
 import type { Candidates, CandidatesInContext } from "./candidates.ts";
-
-/** Millions of pairs without a pause would keep the heartbeat waiting. */
-const PAIRS_BETWEEN_PAUSES = 100_000;
 
 /** Why a candidate pair needs no verdict; null if it does. */
 type Triage = KeptReason | "decided_duplicate" | "fields_differ" | null;
@@ -33,8 +30,9 @@ export async function screen(
   const survivorOf = new Map(decided.map(({ keep, drop }) => [drop, keep]));
   const whySetAside = setAsideTest(policy, decisions, timeline);
   const triage: Triage[] = [];
+  const pace = new Pace();
   for (let pair = 0; pair < candidates.count; pair++) {
-    if (pair % PAIRS_BETWEEN_PAUSES === 0) await setImmediate();
+    if (pace.needsPause) await pace.pause();
     const { keep, drop } = candidates.pair(pair);
     const isDecided = survivorOf.get(drop) === keep || survivorOf.get(keep) === drop;
     if (isDecided) triage.push("decided_duplicate");
