@@ -59,8 +59,7 @@ describe("unless cascades are allowed", () => {
     const waiting = () => sql`select from pg_locks where relation = 'edges'::regclass and not granted`;
     await expect.poll(waiting).toHaveLength(1);
     await migration.unsafe("commit").finally(() => migration.release());
-    expect(await fates(await run)).toMatchObject({ 1: "applied" });
-    await undo(await run);
+    expect(await fates(await run)).toMatchObject({ 1: "would_cascade", 2: "applied" });
     expect(await sql`table citations`).toHaveLength(1);
   });
 
@@ -102,7 +101,7 @@ describe("with allow_cascade", () => {
 
   test("deletes cascade, but never to a survivor", async () => {
     await given(`${plainTable} ${rows} ${citation("on delete cascade")}
-      alter table edges add replaces integer references edges on delete cascade; update edges set replaces = 2 where id = 3;`);
+      alter table edges add replaces integer references edges on delete cascade; update edges set replaces = 2 where id < 4;`);
     expect(await fates(await compact())).toEqual({ 1: "applied", 2: "constraint", 4: "applied" });
     expect(await liveIds()).toEqual([2, 3]);
     expect(await sql`table citations`).toEqual([]);

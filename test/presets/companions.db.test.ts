@@ -15,7 +15,7 @@ const references = [
   { table: "topics", column: "about.edges", optional: true },
 ];
 const [removing, keeping] = await Promise.all([
-  startOnChangingTable({ columns: { ...columns, deleted_at: null }, references }),
+  startOnChangingTable({ columns: { ...columns, deleted_at: null }, references, expendable: ["notes", "pins"] }),
   startOnChangingTable({ references }),
 ]);
 afterAll(() => Promise.all([removing.stop(), keeping.stop()]));
@@ -82,6 +82,38 @@ test("a reference takes no other edge along, and moves in no other project", asy
   ]);
   const live = await sql`select id || ' follows ' || follows from edges where removed_at is null order by id`.values();
   expect([...live].flat()).toEqual(["2 follows 0", "3 follows 0", "4 follows 3", "5 follows 1"]);
+});
+
+describe("a row that a foreign key ties to a copy", () => {
+  const { sql, given, compact, apply, fates } = removing;
+  const tags = (action) => `${edges} create table tags (id serial primary key, edge integer references edges ${action},
+    tag text, created_at timestamptz default clock_timestamp());
+    insert into tags (edge, tag) values (1, 'urgent'), (1, 'work'), (2, 'work'), (3, 'work'), (4, 'old');`;
+
+  test("keeps that copy from merging unless the survivor has an equal row, and the dry run says so", async () => {
+    await given(tags("on delete cascade"));
+    const plan = await compact({ dry_run: true });
+    expect(await fates(plan)).toEqual({ 1: "would_cascade", 2: "planned", 4: "planned" });
+    expect(plan.warnings.would_lose_rows).toMatch(/public.tags \(1\).*"references".*"expendable"/);
+    await apply(plan);
+    expect([...(await sql`select edge || ' ' || tag from tags order by id`.values())].flat()).toEqual([
+      "1 urgent",
+      "1 work",
+      "3 work",
+    ]);
+  });
+
+  test("is not cut loose either", async () => {
+    await given(tags("on delete set null"));
+    expect(await fates(await compact())).toEqual({ 1: "would_cascade", 2: "would_cascade", 4: "applied" });
+  });
+
+  test("is seen by the apply, if it was added after the plan", async () => {
+    await given(tags("on delete cascade"));
+    const plan = await compact({ dry_run: true });
+    await sql`insert into tags (edge, tag) values (2, 'late')`;
+    expect(await fates(await apply(plan))).toEqual({ 2: "would_cascade", 4: "applied" });
+  });
 });
 
 describe("undo", () => {

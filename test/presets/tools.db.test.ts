@@ -35,8 +35,8 @@ async function given(table: string, statements: string) {
   };
 }
 
-test("Hindsight: the links that a foreign key takes along come back", async () => {
-  const { compactAndUndo } = await given(
+test("Hindsight: the links that are said to be expendable leave with a copy, and come back", async () => {
+  const { description, compactAndUndo } = await given(
     "memory_units",
     `create table memory_units (id integer primary key, bank_id text, text text, fact_type text, embedding real[],
         created_at timestamptz default '2025-01-01');
@@ -49,6 +49,7 @@ test("Hindsight: the links that a foreign key takes along come back", async () =
         (4, 2, 'entity', null), (3, 4, 'temporal', 1);
       insert into unit_entities values (1, 7), (2, 7), (3, 7);`,
   );
+  description.expendable = ["memory_links"];
   await compactAndUndo({ project: "b" }, async (rows) => {
     expect(await rows("select id from memory_units order by 1")).toEqual(["3", "4"]);
     expect(await rows("select from_unit_id, to_unit_id from memory_links")).toEqual(["3 4"]);
@@ -78,7 +79,7 @@ test("Letta: nothing merges across archives, or into a row that is flagged as de
         organization_id text default 'org', text text default 'Tea.', created_at timestamptz default '2025-01-01');
       insert into archival_passages values ('p1', 'a', false), ('p2', 'a', false), ('p3', 'b', false), ('p4', 'a', true);`,
   );
-  expect(description.match_also).toEqual(["archive_id", "is_deleted"]);
+  expect(description.match_also).toEqual(["archive_id"]);
   await compactAndUndo({ project: "org" }, async (rows) => {
     expect(await rows("select id from archival_passages order by 1")).toEqual(["p2", "p3", "p4"]);
   });

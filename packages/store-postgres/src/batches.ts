@@ -4,6 +4,7 @@ import type { Range, Run, Tx } from "@compactor/ledger/sql";
 import type { AppliedChange, BatchToApply, Locks, SurvivorChains, SurvivorUpdate } from "@compactor/rules";
 import { checkUndo, type Recheck, recordApplied, recordUndone } from "@compactor/store";
 import { clearPlannedLeases, extendLeases, takeBackLeases } from "./companions/leases.ts";
+import { requireNoRowLost } from "./companions/own-rows.ts";
 import { readCompanions, recordCompanions } from "./companions/record.ts";
 import { CompanionRemoval } from "./companions/removal.ts";
 import { CompanionRestoration } from "./companions/restoration.ts";
@@ -47,6 +48,7 @@ async function drop(tx: Tx, scope: Scope, batch: BatchToApply & Locks): Promise<
   if (batch.cleared.length === 0) return undefined;
   const drops = batch.cleared.map(({ change }) => change);
   const isSoft = scope.table.mapped.deleted_at !== undefined && drops[0]?.survivor_id !== null;
+  await requireNoRowLost(tx, scope, drops);
   const removal = await CompanionRemoval.plan(tx, scope, drops, !isSoft);
   const spellings = await readSpellings(tx, scope, batch.cleared, isSoft);
   const leases = await extendLeases(tx, scope, drops);

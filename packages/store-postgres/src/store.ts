@@ -2,6 +2,7 @@ import type { ChangeStage } from "@compactor/contract";
 import { type Database, type Ledger, type Run, searchTransaction } from "@compactor/ledger/sql";
 import { type EdgeStore, type RunEdges, recheckerOf, type StoreSource } from "@compactor/store";
 import { applyBatch, undoBatch } from "./batches.ts";
+import { skipMergesLosingRows } from "./companions/own-rows.ts";
 import { readBookkeeping } from "./edges/bookkeeping.ts";
 import { readCopiesOf, readEdges, readMergeable, readSameNodeGroups } from "./edges/mergeable.ts";
 import { countTraits, listVersions, readTextsToEmbed, sampleDimensions, streamVectors } from "./edges/vectors.ts";
@@ -67,6 +68,7 @@ function edgesOf(table: EdgeTable, run: Run, { write, readLong }: Ledger): RunEd
   return {
     irreversible: table.deleteHazards.length > 0 ? { stages, because: inWords(table.deleteHazards) } : undefined,
     hasLiveEdges: () => readLong((tx) => hasLiveEdges(tx, scope.table, run.project)),
+    skipLossyMerges: (tx) => skipMergesLosingRows(tx, scope),
     readEdges: (tx, ids) => readEdges(tx, scope.table, run.project, ids),
     readBookkeeping: (tx, ids) => readBookkeeping(tx, scope, ids),
     readMergeable: (tx, ids) => readMergeable(tx, scope, ids),

@@ -85,6 +85,8 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   /** About what share of a batch's time other writers must wait, if not all of it. */
   heldShare?: number;
   hasLiveEdges(): Promise<boolean>;
+  /** Skips the planned merges that would lose something beside their edge. Says why, if there were any. */
+  skipLossyMerges?(tx: Tx): Promise<string | undefined>;
   /** Live or not, newest first. Here and below, long facts may wait in `SpilledTexts`: keep the edge, not a copy. */
   readEdges(tx: Tx, ids: string[]): Promise<Edge[]>;
   /** By id, the fields that the store's description lists as bookkeeping, and that are therefore not among an edge's traits. */

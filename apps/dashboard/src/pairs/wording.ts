@@ -86,7 +86,7 @@ const SKIP_REASONS: Record<string, string> = {
   id_taken: "Another edge has taken its id.",
   busy: "Another program held a lock on the edge.",
   constraint: "The table's constraints refused it.",
-  would_cascade: "Deleting it would have touched other rows, which undo could not restore.",
+  would_cascade: "Deleting it would have lost rows of another table.",
   would_lose_vector: "The kept edge lacked a vector that this one had.",
   different_owners: "The two had different owners.",
   partly_restored: "The edge is back, but not all that left with it.",

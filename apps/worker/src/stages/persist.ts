@@ -57,11 +57,14 @@ export async function persistChanges(
   return skipped;
 }
 
-/** Skips what the caller excluded, and the deletes that undo could not take back. A dry run shows these too. */
-async function skipForbidden(tx: Tx, { irreversible }: RunEdges, run: Run): Promise<void> {
+/** Skips what the caller excluded, and what would lose more than a copy or could not be undone. A dry run shows these too. */
+async function skipForbidden(tx: Tx, store: RunEdges, run: Run): Promise<void> {
+  const { irreversible } = store;
   const excluded = run.kind === "apply" ? await skipExcluded(tx, run.number, run.input.exclude_edge_ids) : 0;
   const cascading = irreversible ? await skipCascading(tx, run.number, irreversible.stages) : 0;
-  if (excluded + cascading > 0) await reportToAncestors(tx, run.number, run.ancestors, ["skipped"]);
+  const lossy = run.input.subject === "nodes" ? undefined : await store.skipLossyMerges?.(tx);
+  if (excluded + cascading > 0 || lossy) await reportToAncestors(tx, run.number, run.ancestors, ["skipped"]);
+  if (lossy) await noteOnRun(tx, run.id, {}, [{ code: "would_lose_rows", message: lossy }]);
   if (cascading === 0) return;
   const message = `Deletes skipped: ${cascading}. Undo could not take them back, as ${irreversible?.because}.`;
   await noteOnRun(tx, run.id, {}, [{ code: "would_cascade", message }]);

@@ -1,4 +1,5 @@
 import { error, type Finding, passed, warning } from "@compactor/store";
+import { keysToOwnRows } from "../companions/own-rows.ts";
 import { tablesNamedIn } from "../table/description.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
 import { inheritedFields } from "../table/field-types.ts";
@@ -31,7 +32,7 @@ function* onMerges({ mapped, isBuiltIn }: EdgeTable): Generator<Finding> {
     : passed("readers", "a merged row leaves the table, so readers need no filter");
   if (!mapped.project) {
     yield warning("table", {
-      what: 'no column is mapped to project, so all rows are one project, "default", and any two may merge',
+      what: 'no column is mapped to project, so all rows are one project, "default"',
       fix: "if the table holds several users' memories, map the column that tells them apart",
     });
   }
@@ -52,6 +53,12 @@ function* onDeletes(table: EdgeTable): Generator<Finding> {
   for (const { what } of allowsCascade ? lossyCascades : []) {
     const fix = 'if those rows matter, remove "allow_cascade" from EDGE_TABLE';
     yield warning("deletes", { what: `${what}, and undo does not take that back`, fix });
+  }
+  for (const [, child] of keysToOwnRows(table)) {
+    yield warning("deletes", {
+      what: `a merge is skipped if the dropped edge has a row in ${child.name} that its survivor lacks`,
+      fix: 'name that column in "references" to move such rows to the survivor, or the table in "expendable" to let them go',
+    });
   }
   for (const key of [...storage.foreignKeys, ...table.impliedKeys]) {
     const which = `the foreign key ${key.name} of ${key.table}`;

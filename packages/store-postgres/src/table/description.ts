@@ -60,6 +60,7 @@ export const TableDescription = Closed({
   references: Type.Optional(Type.Array(Reference)),
   namespaces: Type.Optional(Type.Array(Name, { minItems: 1 })),
   uuid_ids_only: Flag,
+  expendable: Type.Optional(Names),
   allow_cascade: Flag,
 });
 export type TableDescription = Static<typeof TableDescription>;
@@ -74,9 +75,10 @@ export const builtInTable: TableDescription = {
 };
 
 /** The other tables that a description names. */
-export function tablesNamedIn({ columns, references = [] }: TableDescription): string[] {
+export function tablesNamedIn({ columns, references = [], expendable = [] }: TableDescription): string[] {
   const named = [columns.source, columns.target, columns.embedding, ...references];
-  return [...new Set(named.flatMap((part) => (part && typeof part === "object" ? part.table : [])))];
+  const tables = named.flatMap((part) => (part && typeof part === "object" ? part.table : []));
+  return [...new Set([...tables, ...expendable])];
 }
 
 /** The column that says until when a row is leased, if there is one. */
