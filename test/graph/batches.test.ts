@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test, vi } from "vitest";
 import { settle } from "../../packages/store-graph/src/batches/intent.ts";
 import { graphError } from "../../packages/store-graph/src/drivers/faults.ts";
 import { loadVectors, readEpisodes, readRelationships } from "../../packages/store-graph/src/read.ts";
+import { pack } from "../../packages/store-graph/src/values.ts";
 import { commitIfUnchanged } from "../../packages/store-graph/src/write/commit.ts";
 import { closeFence, raiseFence } from "../../packages/store-graph/src/write/fence.ts";
 import { startTestApi } from "../support/api.ts";
@@ -160,7 +161,7 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await edges()).toEqual({ b: ["from-b"], kept: ["from-kept"] });
   });
 
-  test("a custom property must agree, unless the dropped edge lacks it", async () => {
+  test("a custom property must agree, also where one edge lacks it", async () => {
     const { project, edges } = await given([
       { id: "lower", attributes: { salary: 50 } },
       { id: "silent", attributes: { reference_time: "2025-01-01" } },
@@ -170,11 +171,11 @@ describe.each(PRODUCTS)("%s", (product) => {
       { id: "barer", fact: "Other." },
     ]);
     const run = await service.compact({ project });
-    expect(Object.keys(await edges()).sort()).toEqual(["barer", "fuller", "lower", "newest"]);
-    expect(run.details.kept_by_field).toEqual({ salary: 1, title: 1 });
+    expect(Object.keys(await edges()).sort()).toEqual(["barer", "fuller", "lower", "newest", "silent"]);
+    expect(run.details.kept_by_field).toEqual({ salary: 2, title: 1 });
     service.claude.judge = () => "duplicate";
     await service.compact({ project, tier: 2, scope: "same_nodes", similarity_threshold: null });
-    expect(Object.keys(await edges()).sort()).toEqual(["barer", "fuller", "lower", "newest"]);
+    expect(Object.keys(await edges()).sort()).toEqual(["barer", "fuller", "lower", "newest", "silent"]);
   });
 
   test("edges stay apart between namesakes, and where an end cannot be read", async () => {
@@ -186,6 +187,28 @@ describe.each(PRODUCTS)("%s", (product) => {
     service.claude.judge = () => "duplicate";
     expect(await service.compact({ project, tier: 2 })).toMatchObject({ status: "succeeded" });
     expect(await owner.dump(project)).toEqual(before);
+  });
+
+  test("long facts are read some megabytes at a time", async () => {
+    const { project } = await given([{ id: "short" }]);
+    // Each pair of entities has a fact of 60 kB and its copy, which makes 36 MB.
+    await owner.write(
+      project,
+      `UNWIND range(1, 300) AS n WITH $project + toString(n) AS id
+      CREATE (a:Entity {uuid: id + 'a', group_id: $project}), (b:Entity {uuid: id + 'b', group_id: $project})
+      WITH id, a, b UNWIND ['old', 'new'] AS age
+      CREATE (a)-[:RELATES_TO {uuid: id + age, group_id: $project, name: 'SAYS', fact: $fact, invalid_at: '2020-01-01'}]->(b)
+      RETURN count(*)`,
+      { fact: "word ".repeat(12_000) },
+    );
+    const read = vi.spyOn(Object.getPrototypeOf(owner.graphOf("")), "read");
+    onTestFinished(() => read.mockRestore());
+    const merging = await service.compact({ project, dry_run: true, keep_history: true });
+    const erasing = await service.compact({ project, dry_run: true, stale_after_days: 1 });
+    expect([merging.counts.exact_deduped, erasing.counts.stale_gc]).toEqual([300, 600]);
+    const sizes = read.mock.settledResults.map(({ value }) => pack(value).length);
+    expect(Math.max(...sizes)).toBeGreaterThan(1e6);
+    expect(Math.max(...sizes)).toBeLessThan(17e6);
   });
 
   test("a uuid that repeats is never changed, nor an edge restored whose entity is gone", async () => {
@@ -280,12 +303,14 @@ describe.each(PRODUCTS)("%s", (product) => {
 
   test("a batch is not settled by a process that is set to another graph", async () => {
     const { project } = await given([{ id: "stale", t_invalid: -90 }]);
-    const elsewhere = { driver: owner.driver, fingerprint: "another" };
     let outcome: unknown;
     beforeNextCommit(owner, async () => {
-      outcome = await settle(elsewhere, (work) => service.context.database.transaction(work), project).catch(
-        ({ code }) => code,
-      );
+      outcome = await settle(
+        owner.driver,
+        async () => "another",
+        (work) => service.context.database.transaction(work),
+        project,
+      ).catch(({ code }) => code);
     });
     expect([(await service.compact({ project })).counts.stale_gc, outcome]).toEqual([1, "table_mismatch"]);
   });

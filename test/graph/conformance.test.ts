@@ -12,7 +12,8 @@ function cannotExpress({ edges, expect = {} }) {
   const further = edges.flatMap(({ attributes = {} }) => Object.entries(attributes));
   if (edges.some((edge) => edge.deleted_at)) return "a graph has no soft delete";
   if (further.some(([, value]) => value?.constructor === Object)) return "a property cannot hold an object";
-  if (further.some(([name]) => name === "chunk")) return "in a graph no property is bookkeeping";
+  const hasBookkeeping = further.some(([name]) => /^(chunk|updated_at|updatedAt)$/.test(name));
+  if (hasBookkeeping && expect.exact_deduped > 0) return "in a graph no property is bookkeeping";
 }
 
 for (const product of PRODUCTS) {

@@ -18,7 +18,7 @@ async function seed(product, url) {
   const id = (short) => `${project}/${short}`;
   await owner.insert(project, [
     { id: id("ended"), fact: "Ada is an intern.", t_invalid: -90 },
-    { id: id("old"), embedding: [0.1, 0.2] },
+    { id: id("old"), embedding: [0.1, 0.2], attributes: { salary: 60 } },
     { id: id("new"), attributes: { salary: 60 } },
   ]);
   return { owner, project, id };
@@ -56,20 +56,17 @@ describe.each(PRODUCTS)("%s", (product) => {
     await expect(graphStore(wrong[2][0]).check()).rejects.toThrow(wrong[2][1]);
   });
 
-  test("doctor tells the groups, the privileges, the indexes and what a run would erase", async () => {
+  test("doctor tells the groups, the privileges, the indexes and the history", async () => {
     const { owner, project } = await seed(product, url);
     const many = Array.from({ length: 300 }, (_, n) => ({ id: `${project}/${n}`, t_invalid: -90 }));
     await owner.insert(project, many);
     const findings = await findingsOf(product === "FalkorDB" ? `${url}/${project}` : url);
     expect(findings.map(({ check, level }) => `${check} ${level}`)).toEqual([
       ...["graph ok", "privileges ok", "indexes ok"],
-      ...["groups ok", "history warning"],
+      ...["groups ok", "history ok"],
     ]);
     expect(findings[3].what).toContain(`${project} 303`);
-    expect(findings[4]).toMatchObject({
-      what: expect.stringContaining(`${project} 301`),
-      fix: expect.stringContaining("keep_history"),
-    });
+    expect(findings[4].what).toContain(`${project} 301`);
   });
 
   test.runIf(product === "FalkorDB")("doctor tells a user who may only read", async () => {
@@ -97,7 +94,7 @@ describe.each(PRODUCTS)("%s", (product) => {
       { id: id("new"), attributes: { salary: 60 } },
       { id: id("old"), embedding: [0.1, 0.2] },
     ]);
-    const plan = await client.compact({ project, dry_run: true });
+    const plan = await client.compact({ project, dry_run: true, stale_after_days: 30 });
     expect(await client.changes(plan.id).all()).toMatchObject([{ edge: named, survivor: named }, { edge: named }]);
     if (!skipsBrowser) {
       const browser = await launchChromium();
@@ -107,7 +104,7 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect((await call(`POST /projects/${project}/edges`, { body: "{}" })).body.code).toBe("import_refused");
 
     await client.decide(project, { keep_id: id("new"), drop_id: id("old"), verdict: "distinct" });
-    await client.putSchedule("often", { cron: "@every 1s", projects: [project], input: {} });
+    await client.putSchedule("often", { cron: "@every 1s", projects: [project], input: { stale_after_days: 30 } });
     await expect.poll(async () => Object.keys(await owner.liveFacts(project)).sort()).toEqual([id("new"), id("old")]);
   });
 });

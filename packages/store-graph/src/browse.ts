@@ -2,10 +2,11 @@
 import type { EdgeCounts, Instant, ResolvedEdge, Edge as WholeEdge } from "@compactor/contract";
 import { type Database, type Paging, type Search, type Slice, sliceOf } from "@compactor/ledger";
 import { endsBefore } from "@compactor/rules";
-import type { Driver, Scan } from "./drivers/driver.ts";
+import type { Directory } from "./directory.ts";
+import type { Scan } from "./drivers/driver.ts";
 import { isFault } from "./drivers/faults.ts";
 import { endOf, wholeEdgeOf } from "./edge.ts";
-import { type Group, hasAny, locate, projectsIn } from "./group.ts";
+import type { Group } from "./group.ts";
 import { findMerge } from "./ledger.ts";
 import { isId, loadVectors, readRelationships, vectorState } from "./read.ts";
 import type { Value } from "./values.ts";
@@ -13,20 +14,12 @@ import type { Value } from "./values.ts";
 const OF_GROUP = "MATCH ()-[e:RELATES_TO]->() WHERE e.group_id IN $groups";
 
 export async function listProjects(
-  driver: Driver,
+  directory: Directory,
   among: readonly string[] | "all",
   paging: Paging,
 ): Promise<Slice<string>> {
-  const graphs = await driver.graphNames();
-  const candidates = new Set(among === "all" ? [] : among);
-  for (const name of among === "all" ? graphs : []) {
-    for (const project of await projectsIn(driver.graph(name))) candidates.add(project);
-  }
   const names: string[] = [];
-  for (const name of [...candidates].sort().filter((name) => name > (paging.after ?? ""))) {
-    if (names.length > paging.limit) break;
-    if (await hasAny(await locate(driver, name, graphs))) names.push(name);
-  }
+  for await (const name of directory.projects(among, paging.after ?? "")) if (names.push(name) > paging.limit) break;
   return sliceOf(names, paging, (name) => name);
 }
 

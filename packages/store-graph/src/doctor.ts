@@ -3,15 +3,23 @@ import { DatabaseError } from "@compactor/ledger";
 import { daysBefore } from "@compactor/rules";
 import { type Finding, finding } from "@compactor/store";
 import { countEdges } from "./browse.ts";
+import { Directory } from "./directory.ts";
 import type { Driver, Graph } from "./drivers/driver.ts";
 import { openDriver } from "./drivers/open.ts";
-import { groupIn, locate, projectsIn } from "./group.ts";
+import { groupIn, projectsIn } from "./group.ts";
 import type { GraphAddress } from "./url.ts";
 
 const { passed, warning, error } = finding;
 
 /** Without one of these, each change of a batch would read the whole graph. */
-const INDEXES = ["RELATES_TO.uuid", "RELATES_TO.group_id", "Entity.uuid", "Episodic.uuid"];
+const INDEXES = [
+  "RELATES_TO.uuid",
+  "RELATES_TO.group_id",
+  "Entity.uuid",
+  "Episodic.uuid",
+  "MENTIONS.uuid",
+  "HAS_MEMBER.uuid",
+];
 const NAMED = 10;
 const STALE_DAYS = Number(parseCompactionInput({ project: "_" }).stale_after_days);
 
@@ -56,6 +64,7 @@ async function checkServer(driver: Driver, { product, origin }: GraphAddress): P
 
 async function checkContent(driver: Driver): Promise<Finding[]> {
   const names = await driver.graphNames();
+  const directory = new Directory(driver);
   const staleBefore = daysBefore(new Date().toISOString(), STALE_DAYS);
   const sizes: Size[] = [];
   const hidden: string[] = [];
@@ -66,7 +75,7 @@ async function checkContent(driver: Driver): Promise<Finding[]> {
     for (const project of projects) {
       const size = { project, ...(await countEdges(groupIn(graph, project), staleBefore)) };
       if (size.live === 0) continue;
-      if ((await locate(driver, project, names)).graph.name === graph.name) sizes.push(size);
+      if ((await directory.locate(project)).graph.name === graph.name) sizes.push(size);
       else hidden.push(`${project} in ${graph.name}`);
     }
   }

@@ -119,7 +119,9 @@ export function wholeEdgeOf(relationship: Relationship): WholeEdge {
 export const oldestFirst = (a: Instant | null, b: Instant | null): number =>
   a === null || b === null ? Number(a === null) - Number(b === null) : compareInstants(a, b);
 
-export function newestFirst(a: Edge, b: Edge): number {
+type Recorded = Pick<Edge, "id" | "created_at">;
+
+export function newestFirst(a: Recorded, b: Recorded): number {
   const byTime = oldestFirst(a.created_at, b.created_at) * (a.created_at && b.created_at ? -1 : 1);
   return byTime || Buffer.compare(Buffer.from(b.id), Buffer.from(a.id));
 }

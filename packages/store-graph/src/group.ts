@@ -1,4 +1,4 @@
-import type { Dialect, Driver, Graph } from "./drivers/driver.ts";
+import type { Graph } from "./drivers/driver.ts";
 import { type Relationship, readRelationships, repeatsIn } from "./read.ts";
 
 /** Where a project's edges are. */
@@ -12,8 +12,6 @@ export interface Group {
 const DEFAULT_PROJECT = "_";
 /** Graphiti's default group: in Neo4j, in FalkorDB, and in FalkorDB under its older versions. */
 const DEFAULT_GROUPS = ["", "_", "\\_"];
-/** Where Graphiti keeps the default group in FalkorDB. */
-const DEFAULT_GRAPH = "default_db";
 
 export const projectOf = (group: string): string => (DEFAULT_GROUPS.includes(group) ? DEFAULT_PROJECT : group);
 
@@ -22,17 +20,6 @@ export const groupIn = (graph: Graph, project: string): Group => ({
   graph,
   groups: project === DEFAULT_PROJECT ? DEFAULT_GROUPS : DEFAULT_GROUPS.includes(project) ? [] : [project],
 });
-
-/** Of several graphs, the first with an entity of the group, its own being tried first. Entities outlast every run. */
-export async function locate(driver: Driver, project: string, names?: string[]): Promise<Group> {
-  names ??= await driver.graphNames();
-  const inOrder = [...new Set([project, DEFAULT_GRAPH].filter((name) => names.includes(name)).concat(names))];
-  for (const name of inOrder) {
-    const group = groupIn(driver.graph(name), project);
-    if (names.length === 1 || (await hasAny(group, "(e:Entity)"))) return group;
-  }
-  return groupIn(noGraph(driver.graph("").dialect), project);
-}
 
 export async function hasAny({ graph, groups }: Group, pattern = "()-[e:RELATES_TO]->()"): Promise<boolean> {
   const found = await graph.read(`MATCH ${pattern} WHERE e.group_id IN $groups WITH e LIMIT 1`, "1", { groups });
@@ -46,7 +33,7 @@ export async function projectsIn(graph: Graph): Promise<string[]> {
   return [...new Set(groups.filter((group) => typeof group === "string").map(projectOf))];
 }
 
-/** The group's edges of these uuids. One whose uuid repeats, in any group, cannot be told from its twin. */
+/** The group's edges of these uuids. An edge whose uuid repeats, in any group, is left out, since nothing can name it alone. */
 export async function readOwn(
   { graph, groups }: Group,
   uuids: Iterable<string>,
@@ -56,19 +43,4 @@ export async function readOwn(
   const isOwn = ({ uuid, properties }: Relationship): boolean =>
     groups.includes(properties.group_id as string) && !repeated.has(uuid);
   return { edges: found.filter(isOwn), repeated };
-}
-
-function noGraph(dialect: Dialect): Graph {
-  const nothing = async (): Promise<never[]> => [];
-  async function* noPages(): AsyncIterable<never[]> {}
-  return {
-    name: "",
-    dialect,
-    read: nothing,
-    write: () => Promise.reject(new Error("No graph holds the project.")),
-    scanEdges: noPages,
-    scanNodes: noPages,
-    refine: async () => {},
-    indexes: nothing,
-  };
 }

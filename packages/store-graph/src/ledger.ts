@@ -19,7 +19,6 @@ import {
 import type { Edge } from "@compactor/rules";
 import { sql } from "drizzle-orm";
 import type { Image } from "./batches/draft.ts";
-import { AT_ONCE, chunksOf } from "./read.ts";
 import { pack, unpack } from "./values.ts";
 
 const PING_MS = 2000;
@@ -128,15 +127,13 @@ export function readPlan(tx: Tx, run: number): Promise<{ stage: string; id: stri
 export async function planStale(tx: Tx, run: number, edges: Edge[]): Promise<void> {
   let seq = await lastSeq(tx, changes, run);
   const columns = "seq integer, id text, hash text, content text[], times timestamptz[]";
-  for (const chunk of chunksOf(edges, AT_ONCE)) {
-    const rows = chunk.map(({ id, hash, source, relation, target, fact, t_valid, t_invalid, created_at }) => ({
-      ...{ seq: ++seq, id, hash },
-      content: [source, relation, target, fact],
-      times: [t_valid, t_invalid, created_at],
-    }));
-    await tx.execute(sql`insert into ${changes} (run, seq, stage, state, edge_id, hash, content, t_valid, t_invalid, created_at)
-      select ${run}, seq, 'stale', 'planned', id, hash, content, times[1], times[2], times[3] from ${records(rows, columns)}`);
-  }
+  const rows = edges.map(({ id, hash, source, relation, target, fact, t_valid, t_invalid, created_at }) => ({
+    ...{ seq: ++seq, id, hash },
+    content: [source, relation, target, fact],
+    times: [t_valid, t_invalid, created_at],
+  }));
+  await tx.execute(sql`insert into ${changes} (run, seq, stage, state, edge_id, hash, content, t_valid, t_invalid, created_at)
+    select ${run}, seq, 'stale', 'planned', id, hash, content, times[1], times[2], times[3] from ${records(rows, columns)}`);
 }
 
 /** Returns the cached vector of each text that has one. */

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Mark, MarksWanted } from "@compactor/store";
+import { chunksByWeight, idsOf, scanOutlines } from "./chunks.ts";
 import { edgeOf, endsOf } from "./edge.ts";
 import { type Group, readOwn } from "./group.ts";
-import { chunksOf, isId, loadVectors, type Relationship } from "./read.ts";
+import { loadVectors, type Relationship } from "./read.ts";
 import { type Properties, pack, type Value } from "./values.ts";
 
 const EDGES_AT_ONCE = 2000;
@@ -13,23 +14,21 @@ const inOrder = (properties: Properties): [string, Value][] =>
 
 /** A graph has no versions, so this reads all that a run would. Only edges between the same entities compare vectors. */
 export async function readMarks(group: Group, wanted: MarksWanted, onMark: (mark: Mark) => void): Promise<void> {
-  const { graph, groups } = group;
-  const uuids = new Set<string>();
+  const outlines = new Map<string, { id: string; weight: number }>();
   const parallels = new Map<string, number>();
-  for await (const rows of graph.scanEdges<Value[]>({ groups, columns: "e.uuid, a.uuid, b.uuid" })) {
-    for (const [uuid, from, to] of rows) {
-      if (!isId(uuid) || !isId(from) || !isId(to)) continue;
-      uuids.add(uuid);
+  for await (const page of scanOutlines(group)) {
+    for (const { id, from, to, weight } of page) {
+      outlines.set(id, { id, weight });
       parallels.set(endsOf(from, to), (parallels.get(endsOf(from, to)) ?? 0) + 1);
     }
   }
   const exactFor = new Set(wanted.exactFor);
   const hasParallel = ({ from, to }: Relationship): boolean => parallels.get(endsOf(from.uuid, to.uuid)) !== 1;
-  for (const chunk of chunksOf([...uuids], EDGES_AT_ONCE)) {
+  for (const chunk of chunksByWeight(outlines.values(), EDGES_AT_ONCE)) {
     wanted.signal?.throwIfAborted();
-    const { edges } = await readOwn(group, chunk);
+    const { edges } = await readOwn(group, idsOf(chunk));
     const compared = wanted.vectors ? edges.filter((edge) => hasParallel(edge) || exactFor.has(edge.uuid)) : [];
-    await loadVectors(graph, compared);
+    await loadVectors(group.graph, compared);
     for (const edge of edges) onMark(markOf(edge, hasParallel(edge)));
   }
   if (wanted.nodes) await readEntityMarks(group, onMark);

@@ -1,55 +1,14 @@
 import { noteOnRun, planMerges, type Run, readPinned, type Tx } from "@compactor/ledger";
-import { beginningOf, type Edge, foldedGroups, isStale, Timeline } from "@compactor/rules";
+import { type Edge, foldedGroups, isStale, startOf, Timeline } from "@compactor/rules";
 import { type Census, mergesAmong, type PlaceCopy } from "@compactor/store";
 import { countAll } from "./browse.ts";
-import { edgeOf, endsOf, newestFirst, textOf, timeOf } from "./edge.ts";
+import { chunksByWeight, idsOf, readParallels, scanOutlines } from "./chunks.ts";
+import { edgeOf, endOf, endsOf, newestFirst, textOf, timeOf } from "./edge.ts";
 import { type Group, readOwn } from "./group.ts";
 import { planStale, readPlan } from "./ledger.ts";
-import { AT_ONCE, type EdgeRow, edgeColumns, isId, type Relationship, relationshipOf } from "./read.ts";
+import { noticeOfNamesakes } from "./namesakes.ts";
+import { groupBy, type Relationship } from "./read.ts";
 import type { Value } from "./values.ts";
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
-/**
- * Only edges between the same two entities can merge, so no others are read whole. Yields them in chunks that never
- * part such edges. `isWanted` chooses by `endsOf`.
- */
-export async function* readParallels(
-  group: Group,
-  isWanted: (ends: string) => boolean = () => true,
-  size = AT_ONCE,
-): AsyncIterable<Awaited<ReturnType<typeof readOwn>>> {
-  const byEnds = new Map<string, string | string[]>();
-  for await (const page of group.graph.scanEdges({ groups: group.groups, columns: "e.uuid, a.uuid, b.uuid" })) {
-    for (const row of page) {
-      if (!row.every(isId)) continue;
-      const [uuid, from, to] = row as [string, string, string];
-      const ends = endsOf(from, to);
-      const known = byEnds.get(ends);
-      if (Array.isArray(known)) known.push(uuid);
-      else if (isWanted(ends)) byEnds.set(ends, known === undefined ? uuid : [known, uuid]);
-    }
-  }
-  let chunk: string[][] = [];
-  let count = 0;
-  for (const uuids of byEnds.values()) {
-    if (!Array.isArray(uuids)) continue;
-    chunk.push(uuids);
-    count += uuids.length;
-    if (count < size) continue;
-    yield await readOwn(group, chunk.flat());
-    chunk = [];
-    count = 0;
-  }
-  if (count > 0) yield await readOwn(group, chunk.flat());
-}
 
 /** Returns a test of whether an edge may yet merge, under the plan so far. */
 export async function mergeableTest(tx: Tx, { number, policy }: Run): Promise<(edge: Edge) => boolean> {
@@ -84,7 +43,7 @@ export async function readTimeline({ graph, groups }: Group): Promise<Timeline> 
   const columns = "a.name, e.name, b.name, e.valid_at, e.created_at";
   for await (const page of graph.scanEdges<Value[]>({ groups, columns })) {
     for (const [source, relation, target, validAt, createdAt] of page) {
-      const began = beginningOf({ t_valid: timeOf(validAt), created_at: timeOf(createdAt) });
+      const began = startOf(timeOf(validAt)) ?? timeOf(createdAt);
       timeline.add({ source: textOf(source), relation: textOf(relation), target: textOf(target), began, owner: "" });
     }
   }
@@ -110,7 +69,9 @@ export async function planCopies(
     repeatedUuids += repeated.size;
   }
   const message = `Uuids that several edges share, none of which is merged: ${repeatedUuids}.`;
-  if (repeatedUuids > 0) await noteOnRun(tx, run.id, {}, [{ code: "id_not_unique", message }]);
+  const notices = await noticeOfNamesakes(group, isMergeable);
+  if (repeatedUuids > 0) notices.push({ code: "id_not_unique", message });
+  if (notices.length > 0) await noteOnRun(tx, run.id, {}, notices);
   return planned;
 }
 
@@ -127,19 +88,23 @@ export async function readLookalikes(tx: Tx, group: Group, run: Run): Promise<st
 
 /** A graph has no soft deletes, so nothing is purged. */
 export async function planErasures(tx: Tx, group: Group, { number, policy }: Run): Promise<Census> {
-  const { graph, groups } = group;
   const pinned = await readPinned(tx, number);
-  const stale: Edge[] = [];
+  const stale: (Pick<Edge, "id" | "created_at"> & { weight: number })[] = [];
   let unsetEnds = 0;
-  const scan = { groups, where: "e.invalid_at IS NOT NULL", columns: edgeColumns(graph.dialect) };
-  for await (const page of graph.scanEdges<EdgeRow>(scan)) {
-    for (const relationship of page.flatMap(relationshipOf)) {
-      const edge = edgeOf(relationship);
-      if (edge.t_invalid === null && timeOf(relationship.properties.invalid_at) !== null) unsetEnds++;
-      if (isStale(edge, policy) && !pinned.has(edge.id)) stale.push(edge);
+  const ended = { where: "e.invalid_at IS NOT NULL", further: ["e.invalid_at", "e.created_at"] };
+  for await (const page of scanOutlines(group, ended)) {
+    for (const { id, weight, values } of page) {
+      const [invalid_at, created_at] = values;
+      const t_invalid = endOf(invalid_at);
+      if (t_invalid === null && timeOf(invalid_at) !== null) unsetEnds++;
+      if (isStale({ t_valid: null, t_invalid }, policy) && !pinned.has(id))
+        stale.push({ id, weight, created_at: timeOf(created_at) });
     }
   }
-  await planStale(tx, number, stale.sort(newestFirst));
+  for (const chunk of chunksByWeight(stale.sort(newestFirst))) {
+    const edges = (await readEdges(group, idsOf(chunk))).filter((edge) => isStale(edge, policy));
+    await planStale(tx, number, edges);
+  }
   const edges = await countAll(group);
   return { edges, live: edges, stale: stale.length, unsetEnds };
 }

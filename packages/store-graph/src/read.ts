@@ -114,3 +114,12 @@ export function repeatsIn(uuids: string[]): Set<string> {
   const seen = new Set<string>();
   return new Set(uuids.filter((uuid) => seen.has(uuid) || !seen.add(uuid)));
 }
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

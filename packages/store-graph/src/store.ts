@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { type Database, GRAPH_FINGERPRINT, type Ledger, type Run, type Tx } from "@compactor/ledger";
+import type { EdgeCounts } from "@compactor/contract";
+import type { Database, Ledger, Run, Tx } from "@compactor/ledger";
 import type { Edge } from "@compactor/rules";
 import { Failure } from "@compactor/runtime";
 import { type EdgeStore, type RunEdges, recheckerOf, type StoreSource } from "@compactor/store";
@@ -7,10 +7,12 @@ import { applyBatch, readEpisodesByEdge } from "./batches/apply.ts";
 import { type RunContext, settle } from "./batches/intent.ts";
 import { undoBatch } from "./batches/undo.ts";
 import { countAll, countEdges, findEdge, listEdges, listProjects } from "./browse.ts";
+import { Directory } from "./directory.ts";
 import type { Driver } from "./drivers/driver.ts";
 import { isFault } from "./drivers/faults.ts";
 import { openDriver } from "./drivers/open.ts";
-import { type Group, hasAny, locate } from "./group.ts";
+import { readFingerprint } from "./fingerprint.ts";
+import { type Group, hasAny } from "./group.ts";
 import { keepingAlive } from "./ledger.ts";
 import { readMarks } from "./marks.ts";
 import { entitiesOf } from "./nodes/index.ts";
@@ -35,42 +37,55 @@ function once<Result>(make: () => Promise<Result>): () => Promise<Result> {
   };
 }
 
-/** Not the host, which an API and its workers may know under different names. */
-function fingerprintOf({ product, path }: GraphAddress): string {
-  const name = path ?? (product === "Neo4j" ? "neo4j" : "");
-  return GRAPH_FINGERPRINT + createHash("sha256").update(`${product} ${name}`).digest("base64url").slice(0, 22);
+interface Connection {
+  driver: Driver;
+  directory: Directory;
 }
 
 /** A Graphiti graph. */
 export function graphStore(url: string): StoreSource {
   const address = parseGraphUrl(url);
-  const fingerprint = fingerprintOf(address);
-  let opened: Promise<Driver> | undefined;
-  const connect = (): Promise<Driver> => {
-    opened ??= openDriver(address);
+  let opened: Promise<Connection> | undefined;
+  const connect = (): Promise<Connection> => {
+    opened ??= openDriver(address).then((driver) => ({ driver, directory: new Directory(driver) }));
     return opened;
   };
   async function check(): Promise<void> {
-    await (await connect()).graphNames().catch((error: unknown) => {
+    await (await connect()).driver.graphNames().catch((error: unknown) => {
       throw isFault(error, "denied", "missing") ? new Failure("invalid_setting", `${error.message}.`) : error;
     });
   }
   return {
     check,
-    open: (database) => check().then(async () => storeOn(database, await connect(), address, fingerprint)),
+    async open(database) {
+      await check();
+      const connection = await connect();
+      return storeOn(database, connection, address, await readFingerprint(connection.driver, address));
+    },
     async settleBatch(database, project) {
-      await settle({ driver: await connect(), fingerprint }, (work) => database.transaction(work), project);
+      const { driver } = await connect();
+      await settle(
+        driver,
+        () => readFingerprint(driver, address),
+        (work) => database.transaction(work),
+        project,
+      );
     },
     async close() {
       const closing = opened;
       opened = undefined;
-      await (await closing)?.close();
+      await (await closing)?.driver.close();
     },
   };
 }
 
-function storeOn(database: Database, driver: Driver, address: GraphAddress, fingerprint: string): EdgeStore {
-  const group = (project: string): Promise<Group> => locate(driver, project);
+function storeOn(
+  database: Database,
+  { driver, directory }: Connection,
+  address: GraphAddress,
+  fingerprint: string,
+): EdgeStore {
+  const group = (project: string): Promise<Group> => directory.locate(project);
   const contextOf = (run: Run, ledger: Ledger): (() => Promise<RunContext>) =>
     once(async () => ({ driver, fingerprint, group: await group(run.project), run, ledger }));
   return {
@@ -79,19 +94,16 @@ function storeOn(database: Database, driver: Driver, address: GraphAddress, fing
     keepsHistory: true,
     // When the episode happened that stated the fact, which differs from copy to copy.
     fieldChoice: { ignore_fields: ["reference_time"] },
-    listProjects: (among, paging) => listProjects(driver, among, paging),
+    listProjects: (among, paging) => listProjects(directory, among, paging),
     listEdges: async ({ project, search }, paging) => listEdges(await group(project), paging, search),
     findEdge: async (project, id) => findEdge(database, fingerprint, await group(project), id),
     readEdges: async (project, ids) => readEdges(await group(project), ids),
     readMarks: async (project, ...wanted) => readMarks(await group(project), ...wanted),
     countEdges: async (project, staleBefore) => countEdges(await group(project), staleBefore),
     async countEdgesIfFew(projects, staleBefore, atMost) {
-      const [graphs, counts] = [await driver.graphNames(), []] as [
-        string[],
-        Awaited<ReturnType<EdgeStore["countEdgesIfFew"]>>,
-      ];
+      const counts: (EdgeCounts | null)[] = [];
       for (const project of projects) {
-        const found = await locate(driver, project, graphs);
+        const found = await group(project);
         counts.push((await countAll(found, atMost + 1)) > atMost ? null : await countEdges(found, staleBefore));
       }
       return counts;

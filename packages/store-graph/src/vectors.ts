@@ -3,11 +3,12 @@ import { createHash } from "node:crypto";
 import { type Ledger, type Run, readEventSeries, type Tx } from "@compactor/ledger";
 import type { Edge, Traits } from "@compactor/rules";
 import type { BlockShare, EdgeVector, VectorSource } from "@compactor/store";
+import { readParallels } from "./chunks.ts";
 import { edgeOf, numbersOf } from "./edge.ts";
 import type { Group } from "./group.ts";
 import { markVectorsUsed, readCachedVectors, readPlan } from "./ledger.ts";
-import { groupBy, mergeableTest, readParallels } from "./plan.ts";
-import { loadVectors, type Relationship } from "./read.ts";
+import { mergeableTest } from "./plan.ts";
+import { groupBy, loadVectors, type Relationship } from "./read.ts";
 import type { Value } from "./values.ts";
 
 export interface Reading {

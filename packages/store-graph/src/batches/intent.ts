@@ -65,7 +65,7 @@ const TRIES = 2;
 /** Commits one batch, and records it. `prepare` reads and checks, and stores the images of the edges that will leave. */
 export async function commitBatch<Result>(context: RunContext, prepare: Work<Prepared<Result>>): Promise<Result> {
   const { group, run, ledger } = context;
-  const settleNow = () => settle(context, ledger.read, run.project);
+  const settleNow = () => settle(context.driver, async () => context.fingerprint, ledger.read, run.project);
   await settleNow();
   for (let tries = 0; tries < TRIES; tries++) {
     const { intent, transaction, result, fence } = await ledger.write((tx) =>
@@ -92,15 +92,16 @@ export async function commitBatch<Result>(context: RunContext, prepare: Work<Pre
 
 /** Settles the project's batch, if it has one. Returns whether that had committed. */
 export async function settle(
-  { driver, fingerprint }: Pick<RunContext, "driver" | "fingerprint">,
+  driver: Driver,
+  readFingerprint: () => Promise<string>,
   transaction: Ledger["read"],
   project: string,
 ): Promise<boolean> {
   const batch = await transaction((tx) => findUnsettledBatch(tx, project));
   const run = batch && (await transaction((tx) => findRun(tx, { id: batch.run_id })));
   if (!batch || !run) return false;
-  if (!isSameTable(run.edge_table, fingerprint)) {
-    throw new Failure("table_mismatch", `Run ${run.id} was changing another graph than GRAPH_URL names.`);
+  if (!isSameTable(run.edge_table, await readFingerprint())) {
+    throw new Failure("table_mismatch", `Run ${run.id} was changing another graph or server than GRAPH_URL names.`);
   }
   const intent: Intent = JSON.parse(batch.intent);
   const known = await closeFence(driver.graph(batch.place), project, batch.fence).catch((error: unknown) =>

@@ -8,6 +8,8 @@ export interface Driver {
   /** The graphs that the URL covers. Fails if it names one that does not exist. */
   graphNames(): Promise<string[]>;
   graph(name: string): Graph;
+  /** An id that is stored with the server's data, and so moves with it. Undefined if the server denies it to this user. */
+  serverId(): Promise<string | undefined>;
   /** For `doctor`. Changes nothing. `mayWrite` is undefined where there is no graph to try. */
   inspect(): Promise<{ version: string; mayWrite: boolean | undefined; losesWritesIfKilled: boolean }>;
   /** Returns once what was committed so far would outlast a crash of the server, where that takes an extra step. */

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseError } from "@compactor/ledger";
 import { createClient, ErrorReply, RESP_TYPES, type RedisClientType } from "@redis/client";
@@ -9,6 +10,7 @@ import { type Fault, graphError, isFault, withinDeadline } from "./faults.ts";
 /** Integers come as text, since a `number` would round the large ones. */
 const EXACT = { typeMapping: { [RESP_TYPES.NUMBER]: String } };
 const CONNECT_MS = 10_000;
+const SERVER_ID_KEY = "compactor:server";
 const SNAPSHOT_POLL_MS = 20;
 const NOT_ALLOWED = /^(NOPERM|READONLY|OOM|ERR unknown command|ERR Background save already)/;
 
@@ -40,6 +42,12 @@ export class FalkorDriver implements Driver {
 
   graph(name: string): Graph {
     return new FalkorGraph(name, (command, query) => this.send(command, name, query, "--compact"));
+  }
+
+  /** Redis has no id that outlasts a restart, so the first to ask stores one. */
+  async serverId(): Promise<string | undefined> {
+    const read = (): Promise<string | undefined> => this.sendIfAllowed("GET", SERVER_ID_KEY);
+    return (await read()) ?? this.sendIfAllowed("SET", SERVER_ID_KEY, randomUUID(), "NX").then(read);
   }
 
   async inspect(): ReturnType<Driver["inspect"]> {

@@ -4,7 +4,7 @@ import { Temporal } from "temporal-polyfill";
 import type { GraphAddress } from "../url.ts";
 import { mapValues, Native, type Value } from "../values.ts";
 import type { Dialect, Driver, Graph, Parameters, Scan } from "./driver.ts";
-import { type Fault, graphError, withinDeadline } from "./faults.ts";
+import { type Fault, graphError, isFault, withinDeadline } from "./faults.ts";
 
 const PAGE = 5000;
 const CONNECT_MS = 10_000;
@@ -110,6 +110,13 @@ export class Neo4jDriver implements Driver, Graph {
 
   graph(): Graph {
     return this;
+  }
+
+  serverId(): Promise<string | undefined> {
+    return this.run<[string]>("CALL db.info() YIELD id RETURN id").then(
+      ([row]) => row?.[0],
+      (error: unknown) => (isFault(error, "denied") ? undefined : Promise.reject(error)),
+    );
   }
 
   async inspect(): ReturnType<Driver["inspect"]> {

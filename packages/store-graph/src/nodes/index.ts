@@ -1,9 +1,10 @@
 import type { NodePair, NodeRef } from "@compactor/rules";
 import type { RunNodes } from "@compactor/store";
 import type { RunContext } from "../batches/intent.ts";
+import { scanWhole } from "../chunks.ts";
 import { numbersOf, textOf } from "../edge.ts";
 import type { Group } from "../group.ts";
-import { chunksOf, type EdgeRow, edgeColumns, relationshipOf, VECTORS_AT_ONCE } from "../read.ts";
+import { chunksOf, VECTORS_AT_ONCE } from "../read.ts";
 import { applyBatch, undoBatch } from "./batches.ts";
 import { idsIn } from "./draft.ts";
 import { conflictsOf, hasAllOf, inherit } from "./inheritance.ts";
@@ -12,9 +13,8 @@ import { findConnected, linkOf, readEntities, readNameVectors, type WholeEntity 
 export function entitiesOf(context: () => Promise<RunContext>): RunNodes {
   return {
     async readLinks(onLink) {
-      const { graph, groups } = (await context()).group;
-      for await (const page of graph.scanEdges<EdgeRow>({ groups, columns: edgeColumns(graph.dialect) })) {
-        for (const edge of page.flatMap(relationshipOf)) onLink(linkOf(edge));
+      for await (const page of scanWhole((await context()).group)) {
+        for (const edge of page) onLink(linkOf(edge));
       }
     },
     async readNameVectors(ids, onVector) {
