@@ -4016,6 +4016,9 @@ components:
           description: "Exact copies may differ in case, spacing and a final full stop. Default: false."
         keep:
           $ref: "#/components/schemas/Keep"
+        end_replaced:
+          type: boolean
+          description: "In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false."
         max_llm_calls:
           type: integer
           minimum: 0
@@ -4045,7 +4048,8 @@ components:
           x-omitempty: true
         rescan:
           type: boolean
-          description: "Compare all vectors, not only new and changed ones. The plan is the same. Default: false."
+          description: "Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every
+            edge anew. Default: false."
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
@@ -5461,6 +5465,33 @@ components:
       title: ProjectState
       description: "Why a project needs attention: its newest run on edges, or on nodes, failed or was cut short by a limit;
         or pairs wait for a person."
+    Replacements:
+      type: object
+      required:
+        - candidate_pairs
+        - unverified
+        - cached_verdicts
+      properties:
+        candidate_pairs:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Pairs of which the newer fact may have replaced the older.
+        unverified:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Those that lack one of the two opinions.
+        cached_verdicts:
+          format: int64
+          type: integer
+          minimum: 0
+          description: Their verdicts that were read from the cache.
+        estimate:
+          $ref: "#/components/schemas/Estimate"
+      title: Replacements
+      description: The share of `end_replaced`. The run's own `unverified`, `cached_verdicts` and `estimate` include it.
+      additionalProperties: true
     ResolvedEdge:
       type: object
       required:
@@ -5833,7 +5864,7 @@ components:
           format: int64
           type: integer
           minimum: 0
-          description: Edges whose `t_invalid` was set, as a person decided.
+          description: Edges whose `t_invalid` was set, as a person decided or `end_replaced` found.
         nodes_scanned:
           format: int64
           type: integer
@@ -5939,6 +5970,8 @@ components:
           description: After a run that erased edges, whether the project still had a live one.
         estimate:
           $ref: "#/components/schemas/Estimate"
+        replacements:
+          $ref: "#/components/schemas/Replacements"
         similarity_histogram:
           type: array
           items:
@@ -5999,6 +6032,9 @@ components:
           description: "Exact copies may differ in case, spacing and a final full stop. Default: false."
         keep:
           $ref: "#/components/schemas/Keep"
+        end_replaced:
+          type: boolean
+          description: "In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false."
         max_llm_calls:
           type: integer
           minimum: 0
@@ -6026,7 +6062,8 @@ components:
           description: "Also erase edges that this service soft-deleted longer ago. Default: never."
         rescan:
           type: boolean
-          description: "Compare all vectors, not only new and changed ones. The plan is the same. Default: false."
+          description: "Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every
+            edge anew. Default: false."
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
@@ -6118,6 +6155,9 @@ components:
           description: "Exact copies may differ in case, spacing and a final full stop. Default: false."
         keep:
           $ref: "#/components/schemas/Keep"
+        end_replaced:
+          type: boolean
+          description: "In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false."
         max_llm_calls:
           type: integer
           minimum: 0
@@ -6145,7 +6185,8 @@ components:
           description: "Also erase edges that this service soft-deleted longer ago. Default: never."
         rescan:
           type: boolean
-          description: "Compare all vectors, not only new and changed ones. The plan is the same. Default: false."
+          description: "Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every
+            edge anew. Default: false."
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:
@@ -6192,6 +6233,9 @@ components:
           description: "Exact copies may differ in case, spacing and a final full stop. Default: false."
         keep:
           $ref: "#/components/schemas/Keep"
+        end_replaced:
+          type: boolean
+          description: "In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false."
         max_llm_calls:
           type: integer
           minimum: 0
@@ -6221,7 +6265,8 @@ components:
           x-omitempty: true
         rescan:
           type: boolean
-          description: "Compare all vectors, not only new and changed ones. The plan is the same. Default: false."
+          description: "Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every
+            edge anew. Default: false."
         match_also:
           $ref: "#/components/schemas/MatchAlso"
         ignore_fields:

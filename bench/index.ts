@@ -1,4 +1,5 @@
 import { Argument, program } from "commander";
+import { changedFacts } from "./changed-facts.ts";
 import { changedVectors } from "./changed-vectors.ts";
 import { HEADER, lineOf } from "./figures.ts";
 import { finding } from "./finding.ts";
@@ -10,6 +11,7 @@ import { mem0 } from "./mem0.ts";
 import { retention, unchangedProjects } from "./nightly.ts";
 import { labelledNodes, nodes } from "./nodes.ts";
 import { polling } from "./polling.ts";
+import { recall } from "./recall/index.ts";
 import { similarity } from "./similarity.ts";
 import { smallProject } from "./small-project.ts";
 import { type Bench, startBench } from "./stack.ts";
@@ -22,6 +24,7 @@ const parts = {
   "tier-2": tier2,
   "tier-2-large": tier2Large,
   "changed-vectors": changedVectors,
+  "changed-facts": changedFacts,
   "tier-1": tier1,
   "tier-1-large": tier1Large,
   folding,
@@ -47,6 +50,7 @@ program
   .option("--scale <share>", "shrink the data for a quick try; the targets hold at 1", Number, 1)
   .option("--labelled <file>", "instead, count the requests that tier 2 needs on edges with attributes.gold")
   .option("--labelled-nodes <file>", "instead, count the names that merge on edges with attributes.gold_source")
+  .option("--recall", "instead, measure what the real mem0's search finds before and after a run")
   .parse();
 const options = program.opts();
 const names = program.args.length > 0 ? program.args : Object.keys(parts);
@@ -54,9 +58,11 @@ const chosen = options.labelled
   ? [(bench: Bench) => labelled(bench, options.labelled)]
   : options.labelledNodes
     ? [(bench: Bench) => labelledNodes(bench, options.labelledNodes)]
-    : names.map((name) => parts[name]);
+    : options.recall
+      ? [recall]
+      : names.map((name) => parts[name]);
 
-const bench = await startBench(options.scale, chosen.includes(mem0));
+const bench = await startBench(options.scale, chosen.includes(mem0) || chosen.includes(recall));
 // The servers die with this process, but the folder would stay, and it can hold gigabytes.
 process.once("SIGINT", () => void bench.stop().finally(() => process.exit(130)));
 try {

@@ -30,6 +30,8 @@ export interface Bench {
   scaled(count: number): number;
   /** For files; it goes when the benchmark ends. */
   folder: string;
+  /** A migrated database, for a benchmark that needs no processes. */
+  createDatabase(installation?: string): Promise<{ name: string; url: string; sql: Sql }>;
   /** `prepare` makes the table that `EDGE_TABLE` describes. `installation` is today's build, or a release's. */
   startService(overrides?: Variables, prepare?: (sql: Sql) => Promise<void>, installation?: string): Promise<Service>;
   stop(): Promise<void>;
@@ -41,23 +43,28 @@ export async function startBench(scale: number, withPgvector = false): Promise<B
   const server = await startPostgres({ dataDir: folder, env: process.env, withPgvector });
   const admin = postgres(server.url, { max: 1 });
 
+  async function createDatabase(installation = today): ReturnType<Bench["createDatabase"]> {
+    const name = `bench_${randomUUID().slice(0, 8)}`;
+    await admin`create database ${admin(name)}`;
+    const url = new URL(name, server.url).href;
+    await promisify(execFile)(process.execPath, [commandOf(installation), "migrate"], { env: { DATABASE_URL: url } });
+    return { name, url, sql: postgres(url, { onnotice: () => {} }) };
+  }
+
   async function startService(
     overrides: Variables = {},
     prepare?: (sql: Sql) => Promise<void>,
     installation = today,
   ): Promise<Service> {
-    const name = `bench_${randomUUID().slice(0, 8)}`;
-    await admin`create database ${admin(name)}`;
+    const { name, url, sql } = await createDatabase(installation);
     const temporal = await startTemporal({ env: process.env });
     const env = {
-      DATABASE_URL: new URL(name, server.url).href,
+      DATABASE_URL: url,
       TEMPORAL_ADDRESS: temporal.address,
       PORT: "0",
       ...overrides,
     };
     const command = commandOf(installation);
-    await promisify(execFile)(process.execPath, [command, "migrate"], { env });
-    const sql = postgres(env.DATABASE_URL, { onnotice: () => {} });
     await prepare?.(sql);
     const [api, worker] = await Promise.all([startApiProcess(env, command), startWorkerProcess(env, command)]);
     const client = new CompactorClient({ url: api.url });
@@ -79,6 +86,7 @@ export async function startBench(scale: number, withPgvector = false): Promise<B
   return {
     folder,
     scaled: (count) => Math.ceil(count * scale),
+    createDatabase,
     startService,
     async stop() {
       await admin.end();

@@ -39,6 +39,7 @@ export async function serveProjects(options = {}) {
       decide: async (keep_id, verdict, drop_id, query = "") =>
         (await call(`POST ${path}/reviews${query}`, { json: { keep_id, drop_id, verdict } })).body,
       decisions: async () => (await call(`GET ${path}/decisions`)).body.items,
+      reviews: () => client.reviews(project).all(),
       withdraw: ({ id }) => call(`DELETE ${path}/decisions/${id}`),
     };
   }

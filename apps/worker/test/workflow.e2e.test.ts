@@ -21,6 +21,7 @@ const stubs = {
   beginRun: vi.fn(async () => run),
   exactDedup: vi.fn(async () => 5),
   staleGC: vi.fn(async () => 3),
+  endReplaced: vi.fn(async () => {}),
   semanticDedup: vi.fn(async () => 2),
   scanPiece: vi.fn(async () => {}),
   persistCompaction: vi.fn(async () => ({ skipped: none })),
@@ -90,6 +91,12 @@ test("TestCompactionWorkflow_DryRun", async () => {
   const { result, steps } = await compact(input);
   expect(steps).toEqual([begin(input), ...planning, step("semanticDedup"), ...ending(true)]);
   expect(result).toEqual({ exact_deduped: 5, stale_gc: 3, semantic_merged: 2, ...receipt });
+});
+
+test("looks for replaced facts before any merge is planned", async () => {
+  const input = { ...tier2, end_replaced: true };
+  const { steps } = await compact(input);
+  expect(steps).toEqual([begin(input), step("endReplaced"), ...planning, step("semanticDedup"), ...ending(false)]);
 });
 
 const skipped = { exact_deduped: 1, stale_gc: 2, semantic_merged: 2 };

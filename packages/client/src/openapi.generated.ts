@@ -965,6 +965,8 @@ export interface components {
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
             keep?: components["schemas"]["Keep"];
+            /** @description In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false. */
+            end_replaced?: boolean;
             /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
             max_llm_calls?: number;
             /**
@@ -976,7 +978,7 @@ export interface components {
             max_changes?: number | null;
             /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
             purge_after_days?: number | null;
-            /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
+            /** @description Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every edge anew. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
             ignore_fields?: components["schemas"]["IgnoreFields"];
@@ -1817,6 +1819,28 @@ export interface components {
          * @enum {string}
          */
         ProjectState: "failed" | "cut_short" | "has_reviews";
+        /**
+         * Replacements
+         * @description The share of `end_replaced`. The run's own `unverified`, `cached_verdicts` and `estimate` include it.
+         */
+        Replacements: {
+            /**
+             * Format: int64
+             * @description Pairs of which the newer fact may have replaced the older.
+             */
+            candidate_pairs: number;
+            /**
+             * Format: int64
+             * @description Those that lack one of the two opinions.
+             */
+            unverified: number;
+            /**
+             * Format: int64
+             * @description Their verdicts that were read from the cache.
+             */
+            cached_verdicts: number;
+            estimate?: components["schemas"]["Estimate"];
+        };
         /** ResolvedEdge */
         ResolvedEdge: {
             id: string;
@@ -2045,7 +2069,7 @@ export interface components {
             purged: number;
             /**
              * Format: int64
-             * @description Edges whose `t_invalid` was set, as a person decided.
+             * @description Edges whose `t_invalid` was set, as a person decided or `end_replaced` found.
              */
             ended: number;
             /**
@@ -2141,6 +2165,7 @@ export interface components {
             /** @description After a run that erased edges, whether the project still had a live one. */
             left_live_edges?: boolean;
             estimate?: components["schemas"]["Estimate"];
+            replacements?: components["schemas"]["Replacements"];
             similarity_histogram?: components["schemas"]["SimilarityBin"][];
         };
         /**
@@ -2168,6 +2193,8 @@ export interface components {
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
             keep?: components["schemas"]["Keep"];
+            /** @description In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false. */
+            end_replaced?: boolean;
             /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
             max_llm_calls: number;
             /**
@@ -2179,7 +2206,7 @@ export interface components {
             max_changes: number | null;
             /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
             purge_after_days: number | null;
-            /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
+            /** @description Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every edge anew. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
             ignore_fields?: components["schemas"]["IgnoreFields"];
@@ -2221,6 +2248,8 @@ export interface components {
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
             keep?: components["schemas"]["Keep"];
+            /** @description In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false. */
+            end_replaced?: boolean;
             /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
             max_llm_calls: number;
             /**
@@ -2232,7 +2261,7 @@ export interface components {
             max_changes: number | null;
             /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
             purge_after_days: number | null;
-            /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
+            /** @description Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every edge anew. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
             ignore_fields?: components["schemas"]["IgnoreFields"];
@@ -2260,6 +2289,8 @@ export interface components {
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
             keep?: components["schemas"]["Keep"];
+            /** @description In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false. */
+            end_replaced?: boolean;
             /** @description The most requests to Claude, retries included. 0 gives an estimate. Default: 1000. */
             max_llm_calls?: number;
             /**
@@ -2271,7 +2302,7 @@ export interface components {
             max_changes?: number | null;
             /** @description Also erase edges that this service soft-deleted longer ago. Default: never. */
             purge_after_days?: number | null;
-            /** @description Compare all vectors, not only new and changed ones. The plan is the same. Default: false. */
+            /** @description Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every edge anew. Default: false. */
             rescan?: boolean;
             match_also?: components["schemas"]["MatchAlso"];
             ignore_fields?: components["schemas"]["IgnoreFields"];

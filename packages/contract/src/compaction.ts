@@ -65,13 +65,20 @@ export const compactionOptions = {
       description: "`fullest` also merges a newer edge into an older one that says more. Default: `newest`.",
     }),
   ),
+  end_replaced: Type.Optional(
+    Type.Boolean({
+      description:
+        "In tier 2, also end the facts that newer ones have replaced, on two opinions of Claude. Default: false.",
+    }),
+  ),
   max_llm_calls: Limit("The most requests to Claude, retries included. 0 gives an estimate. Default: 1000."),
   max_cost_usd: DollarLimit("The most that those requests may cost. 0 gives an estimate. Default: no limit."),
   max_changes: OrNull(Limit("A real run that plans more fails before it changes anything. Default: no limit.")),
   purge_after_days: Days("Also erase edges that this service soft-deleted longer ago. Default: never."),
   rescan: Type.Optional(
     Type.Boolean({
-      description: "Compare all vectors, not only new and changed ones. The plan is the same. Default: false.",
+      description:
+        "Compare all vectors, not only new and changed ones. The merges are the same; `end_replaced` pairs every edge anew. Default: false.",
     }),
   ),
   ...FieldChoice.properties,
@@ -103,6 +110,7 @@ export function parseCompactionInput(value: unknown, { keepsHistory = false }: S
   const { keep_history = keepsHistory && typeof input.stale_after_days !== "number" } = input;
   const { stale_after_days = keep_history ? null : 30, max_llm_calls = 1000 } = input;
   const { max_changes = null, purge_after_days = null } = input;
+  if (input.end_replaced && tier !== 2) throw new InvalidInput("end_replaced", "needs tier 2, as it asks Claude");
   if (similarity_threshold === null && scope !== "same_nodes") {
     throw new InvalidInput("similarity_threshold", 'may be null only with scope "same_nodes"');
   }

@@ -41,6 +41,21 @@ export const Estimate = Type.Object(
 );
 export type Estimate = Static<typeof Estimate>;
 
+export const Replacements = Type.Object(
+  {
+    candidate_pairs: Count("Pairs of which the newer fact may have replaced the older."),
+    unverified: Count("Those that lack one of the two opinions."),
+    cached_verdicts: Count("Their verdicts that were read from the cache."),
+    estimate: Type.Optional(Estimate),
+  },
+  {
+    title: "Replacements",
+    description:
+      "The share of `end_replaced`. The run's own `unverified`, `cached_verdicts` and `estimate` include it.",
+  },
+);
+export type Replacements = Static<typeof Replacements>;
+
 export const SimilarityBin = Type.Object(
   { above: Type.Number(), up_to: Type.Number(), pairs: Count("Candidate pairs with a cosine in this range.") },
   { title: "SimilarityBin" },
@@ -52,7 +67,7 @@ const counters = {
   live_edges: Count("The live ones among them."),
   skipped: Count("Planned changes that were not carried out; each says why."),
   purged: Count("Soft-deleted edges erased by `purge_after_days`."),
-  ended: Count("Edges whose `t_invalid` was set, as a person decided."),
+  ended: Count("Edges whose `t_invalid` was set, as a person decided or `end_replaced` found."),
   nodes_scanned: Count("The nodes that a run of the kind `nodes` found on the live edges."),
   nodes_merged: Count("Nodes whose edges moved to another; for an undo, moved back."),
   candidate_pairs: Count("Pairs within the threshold and scope."),
@@ -88,6 +103,7 @@ export const RunDetails = Type.Object(
       Type.Boolean({ description: "After a run that erased edges, whether the project still had a live one." }),
     ),
     estimate: Type.Optional(Estimate),
+    replacements: Type.Optional(Replacements),
     similarity_histogram: Type.Optional(Type.Array(SimilarityBin)),
   },
   { title: "RunDetails" },

@@ -75,6 +75,7 @@ export function forgettingOf({ project, edgesStay }: Forgetting): Record<TableNa
       and hash not in (select unnest(array[keep_hash, drop_hash]) from compactor.decisions where ${byProject})`,
     verdicts: sql`delete from compactor.verdicts where ${byRun}`,
     embeddings: sql`delete from compactor.embeddings where ${byRun}`,
+    examined_edges: sql`delete from compactor.examined_edges where ${byProject}`,
     scan_pieces: sql`delete from compactor.scan_pieces where ${byRun}`,
     kept_events: sql`delete from compactor.kept_events where ${byRun}`,
     unsettled_batches: sql`delete from compactor.unsettled_batches where ${byProject}`,

@@ -14,6 +14,7 @@ export { Database } from "./database.ts";
 export * from "./decisions.ts";
 export { cacheEmbeddings } from "./embeddings.ts";
 export { DatabaseError } from "./errors.ts";
+export * from "./examined-edges.ts";
 export * from "./fence.ts";
 export { GRAPH_FINGERPRINT, isSameTable } from "./fingerprint.ts";
 export * from "./forgetting.ts";

@@ -398,6 +398,19 @@ export const embeddings = compactor.table(
   (table) => [index("embeddings_by_run").on(table.run)],
 );
 
+/** The edges of which `end_replaced` has had every pair answered. */
+export const examinedEdges = compactor.table(
+  "examined_edges",
+  {
+    project: key().notNull(),
+    /** A hash of the edge's id and words, the model and the prompts. */
+    key: key().notNull(),
+    /** The hashes of the older facts that Claude did not clear. */
+    leads: text().array().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.project, table.key] })],
+);
+
 /** What each piece of a large scan found, until its run ends. */
 export const scanPieces = compactor.table(
   "scan_pieces",

@@ -10,6 +10,7 @@ export * from "./field-names.ts";
 export * from "./fields.ts";
 export * from "./fold.ts";
 export * from "./inheritance.ts";
+export { indexBy } from "./keys.ts";
 export * from "./nodes/index.ts";
 export * from "./policy.ts";
 export * from "./replacements.ts";

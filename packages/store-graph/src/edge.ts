@@ -32,7 +32,10 @@ const otherFieldsOf = (properties: Properties): [string, Value][] =>
   Object.entries(properties).filter(([name]) => !MAPPED.has(name));
 
 /** Edges merge only between the same two entities, and a value that cannot be read must be equal. */
-function matchOf({ from, to, properties }: Relationship, areTimesRead: Record<string, boolean>): string {
+function matchOf(
+  { from, to, properties }: Relationship,
+  areTimesRead: Record<string, boolean>,
+): Pick<Traits, "match" | "matchButTarget"> {
   const areRead = {
     name: isText(properties.name),
     fact: isText(properties.fact),
@@ -40,7 +43,8 @@ function matchOf({ from, to, properties }: Relationship, areTimesRead: Record<st
     episodes: uuidsIn(properties.episodes ?? []) !== null,
   };
   const unread = Object.entries(areRead).flatMap(([name, isRead]) => (isRead ? [] : [name, pack(properties[name])]));
-  return JSON.stringify([properties.group_id, endsOf(from.uuid, to.uuid), ...unread]);
+  const between = (entities: string): string => JSON.stringify([properties.group_id, entities, ...unread]);
+  return { match: between(endsOf(from.uuid, to.uuid)), matchButTarget: between(from.uuid) };
 }
 
 export function traitsOf(properties: Properties, match: string): Traits {
@@ -58,7 +62,10 @@ export function edgeOf(relationship: Relationship): Edge {
   const content = pack([from.uuid, properties.name ?? "", to.uuid, properties.fact ?? ""]);
   const start = instantOf(properties.valid_at);
   const end = instantOf(properties.invalid_at);
-  const match = matchOf(relationship, { valid_at: start !== undefined, invalid_at: end !== undefined });
+  const { match, matchButTarget } = matchOf(relationship, {
+    valid_at: start !== undefined,
+    invalid_at: end !== undefined,
+  });
   return {
     id: uuid,
     source: textOf(from.name),
@@ -69,7 +76,7 @@ export function edgeOf(relationship: Relationship): Edge {
     t_invalid: startOf(end ?? null),
     created_at: timeOf(properties.created_at),
     hash: createHash("sha256").update(content).digest("base64").slice(0, 22),
-    traits: traitsOf(properties, match),
+    traits: { ...traitsOf(properties, match), matchButTarget },
     live: true,
   };
 }

@@ -1,14 +1,14 @@
-// What tier 2 reads. It never compares an edge that is alone between its two entities.
+// What tier 2 reads. For merges it never compares an edge that is alone between its two entities.
 import { createHash } from "node:crypto";
 import { type Ledger, type Run, readEventSeries, type Tx } from "@compactor/ledger";
 import type { Edge, Traits } from "@compactor/rules";
 import type { BlockShare, EdgeVector, VectorSource } from "@compactor/store";
 import { readParallels } from "./chunks.ts";
 import { edgeOf, numbersOf } from "./edge.ts";
-import type { Group } from "./group.ts";
+import { type Group, readOwn } from "./group.ts";
 import { markVectorsUsed, readCachedVectors, readPlan } from "./ledger.ts";
 import { mergeableTest } from "./plan.ts";
-import { groupBy, loadVectors, type Relationship } from "./read.ts";
+import { chunksOf, groupBy, loadVectors, type Relationship } from "./read.ts";
 import type { Value } from "./values.ts";
 
 export interface Reading {
@@ -105,12 +105,31 @@ export async function sampleDimensions({ graph, groups }: Group): Promise<number
   return numbersOf(row?.[0])?.length ?? 0;
 }
 
+/** The stored vectors of these edges, whatever entities they join. */
+async function streamVectorsOf({ group }: Reading, ids: string[], onVector: (edge: EdgeVector) => void): Promise<void> {
+  for (const chunk of chunksOf(ids, VECTORS_AT_ONCE / 4)) {
+    const { edges } = await readOwn(group, chunk);
+    await loadVectors(group.graph, edges);
+    for (const edge of edges) {
+      const numbers = numbersOf(edge.vector);
+      onVector({
+        id: edge.uuid,
+        block: 0,
+        group: `stored ${numbers?.length}`,
+        vector: numbers && Float32Array.from(numbers),
+      });
+    }
+  }
+}
+
 export async function streamVectors(
   reading: Reading,
-  { model }: VectorSource,
-  { blocks, left, readers, reader }: BlockShare,
+  { model, sameNodes }: VectorSource,
+  { blocks, left, readers, reader, ids }: BlockShare,
   onVector: (edge: EdgeVector) => void,
 ): Promise<void> {
+  // Only the search for replaced facts looks beyond two entities, and it names its edges.
+  if (!sameNodes && ids) return streamVectorsOf(reading, ids, onVector);
   const slotOf = (ends: string): number => createHash("sha1").update(ends).digest().readUInt32BE() % (blocks * readers);
   for await (const chunk of readComparable(reading, (ends) => slotOf(ends) === blocks * reader + left)) {
     const mergeable = chunk.flat();

@@ -154,7 +154,11 @@ export interface Census {
 }
 
 /** Throws `InvalidInput` if a run with this input could do nothing here. */
-export function requireFit({ lacksNodes }: Pick<EdgeStore, "lacksNodes">, { scope }: { scope?: string }): void {
+export function requireFit(
+  { lacksNodes, cannotEnd }: Pick<EdgeStore, "lacksNodes" | "cannotEnd">,
+  { scope, end_replaced }: { scope?: string; end_replaced?: boolean },
+): void {
+  if (cannotEnd && end_replaced) throw new InvalidInput("end_replaced", `cannot be used here. ${cannotEnd}`);
   if (lacksNodes && scope === "same_nodes") {
     throw new InvalidInput("scope", 'cannot be "same_nodes", as these memories have no nodes: use "project"');
   }

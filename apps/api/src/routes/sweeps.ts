@@ -60,7 +60,7 @@ export async function acceptSweep(
 export async function requireFeasible(services: Services, definition: SweepDefinition): Promise<void> {
   const { input, merge_nodes, nodes_only, max_total_cost_usd } = definition;
   if (merge_nodes || nodes_only) nodesOf(await services.store());
-  if (input.scope === "same_nodes") requireFit(await services.store(), input);
+  if (input.scope === "same_nodes" || input.end_replaced) requireFit(await services.store(), input);
   if (input.tier === 2 || merge_nodes || nodes_only) {
     requirePrice(services.claude, { max_total_cost_usd, max_cost_usd: input.max_cost_usd });
   }

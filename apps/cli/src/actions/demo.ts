@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { CompactionInput, Edge, Run } from "@compactor/client";
+import type { CompactionInput, Edge, KeptPair, Run } from "@compactor/client";
 import { packageFile, readClaudeSettings } from "@compactor/runtime";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit.ts";
@@ -23,6 +23,22 @@ function describeOwnedCopies(live: Edge[]): string[] {
     .map((edge) => `  = ${describe(edge.id, edge)}, user_id ${JSON.stringify(edge.attributes.user_id)}`);
 }
 
+/** Two facts that differ only in a number never merge, and the newer has often replaced the older. */
+function describeChangedFacts(kept: KeptPair[]): string[] {
+  const lines = kept
+    .filter(({ reason }) => reason === "different_numbers")
+    .flatMap(({ keep_id, keep, drop_id, drop }) => [
+      `  ? ${describe(drop_id, drop)}`,
+      `  + ${describe(keep_id, keep)}`,
+      `    To end the older: compactor decide ${keep_id} supersedes ${drop_id}`,
+    ]);
+  return [
+    "",
+    "These facts may have changed. They wait for a person, or for --end-replaced, which asks Claude twice:",
+    ...lines,
+  ];
+}
+
 export async function demo(context: Context): Promise<void> {
   const hasKey = readClaudeSettings(context.env).apiKey !== undefined;
   const sample = packageFile("sample", "memory.ndjson");
@@ -36,7 +52,11 @@ export async function demo(context: Context): Promise<void> {
       };
       const { inserted } = await client.importEdges(project, await readFile(sample), { signal });
       print(`Loaded ${count(inserted, "edge")} of an assistant's memory from ${sample}.`, "");
-      print(...summarize(await readReport(client, await compact({ tier: hasKey ? 2 : 1 }), EVERY_EXAMPLE)));
+      print(
+        ...summarize(
+          await readReport(client, await compact(hasKey ? { tier: 2, end_replaced: true } : {}), EVERY_EXAMPLE),
+        ),
+      );
       print(...describeOwnedCopies(await client.edges(project).all()));
       if (hasKey) return;
 
@@ -46,9 +66,12 @@ export async function demo(context: Context): Promise<void> {
         EVERY_EXAMPLE,
       );
       if (estimate.run.status !== "succeeded") return print("", ...summarize(estimate));
-      const pairs = estimate.kept.filter(({ stage }) => stage === "semantic").flatMap(describeKeptPair);
+      const pairs = estimate.kept
+        .filter(({ stage, reason }) => stage === "semantic" && reason !== "different_numbers")
+        .flatMap(describeKeptPair);
       print("", "That was tier 1. ANTHROPIC_API_KEY is not set, so Claude was not asked and no rewording was merged.");
       print(...describeTier2(estimate.run), ...pairs.map((line) => `  ${line}`));
+      print(...describeChangedFacts(estimate.kept));
       print("", "Set ANTHROPIC_API_KEY and run the demo again to have Claude judge them.");
     }),
   );

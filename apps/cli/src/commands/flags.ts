@@ -57,6 +57,10 @@ export function addCompactionFlags(command: Command): void {
     "same_nodes compares only edges between the same two nodes; both adds all such pairs to the similar ones",
   );
   const keep = new Option("--keep <which>", "fullest also merges a newer edge into an older one that says more");
+  const endReplaced = new Option(
+    "--end-replaced",
+    "also end facts that newer ones replaced, through Claude; implies --tier 2",
+  );
   const deep = new Option("--deep", "short for --tier 2 --fold-text --keep fullest --scope both");
   command
     .optionsGroup("Compaction:")
@@ -84,6 +88,7 @@ export function addCompactionFlags(command: Command): void {
     .option("--fold-text", "exact copies may differ in case, spacing and a final full stop")
     .addOption(keep.choices(["newest", "fullest"]))
     .addOption(deep.implies({ tier: 2, foldText: true, keep: "fullest", scope: "both" }))
+    .addOption(endReplaced.implies({ tier: 2 }))
     .option("--rescan", "compare all vectors, not only new and changed ones");
   addLimitFlags(command)
     .option("--purge-after-days <days>", "also erase edges that compactor soft-deleted longer ago", wholeNumber)

@@ -4,6 +4,7 @@ import { describeWait, withProgress } from "../terminal/progress.ts";
 const STAGES: Record<string, string> = {
   exactDedup: "finding exact copies",
   staleGC: "finding ended facts",
+  endReplaced: "looking for replaced facts",
   semanticDedup: "comparing rewordings",
   embed: "embedding the facts",
   scan: "finding similar pairs",

@@ -26,6 +26,9 @@ const WHY_NODES_KEPT: typeof WHY_KEPT = {
   merged_elsewhere: "one of them merged into another node",
 };
 
+/** Enough for both opinions on an end. */
+const LONGEST_REASON = 600;
+
 const WHO_DECIDED: Record<Change["decided_by"], string> = {
   rule: "The rules decided so.",
   claude: "Claude confirmed it; its reason is not stored.",
@@ -52,7 +55,7 @@ export function describeChange(change: Change): string[] {
   if (stage === "stale") return [edge?.t_invalid ? `${dropped}, ended ${edge.t_invalid.slice(0, 10)}` : dropped];
   if (survivor_id === null || stage === "purge") return [dropped];
   const kept = `+ ${describe(survivor_id, change.surviving_node ?? survivor)}`;
-  const why = `  ${shorten(reason ?? WHO_DECIDED[decided_by], 300)}`;
+  const why = `  ${shorten(reason ?? WHO_DECIDED[decided_by], LONGEST_REASON)}`;
   if (stage === "end") {
     const end = state === "undone" ? ", no longer ended" : ends_at ? `, true until ${ends_at.slice(0, 10)}` : "";
     return [`~ ${describe(edge_id, edge)}${end}`, kept, why];
@@ -65,6 +68,6 @@ export function describeKeptPair(pair: KeptPair): string[] {
   const { keep_id, drop_id, reason, explanation, subject } = pair;
   const keep = pair.surviving_node ?? pair.keep;
   const drop = pair.node ?? pair.drop;
-  const why = `Both stay: ${(subject === "nodes" ? WHY_NODES_KEPT : WHY_KEPT)[reason] ?? reason}.${explanation ? ` ${shorten(explanation, 300)}` : ""}`;
+  const why = `Both stay: ${(subject === "nodes" ? WHY_NODES_KEPT : WHY_KEPT)[reason] ?? reason}.${explanation ? ` ${shorten(explanation, LONGEST_REASON)}` : ""}`;
   return [`= ${describe(drop_id, drop)}`, `= ${describe(keep_id, keep)}`, `  ${why}`];
 }

@@ -92,7 +92,10 @@ function describeUsage(requests: number, { input_tokens, output_tokens, cost_usd
 
 export function describeTier2({ kind, details }: Counted): string[] {
   const { candidate_pairs, set_aside, estimate, llm_calls, cached_verdicts, reserved_usd } = details;
-  const found = `${kind === "nodes" ? "The run" : "Tier 2"} found ${count(candidate_pairs, "similar pair")}; its rules keep ${number(set_aside)} apart.`;
+  const changed = details.replacements
+    ? ` In ${count(details.replacements.candidate_pairs, "pair")}, a fact may have replaced another.`
+    : "";
+  const found = `${kind === "nodes" ? "The run" : "Tier 2"} found ${count(candidate_pairs, "similar pair")}; its rules keep ${number(set_aside)} apart.${changed}`;
   if (!estimate) {
     const cached = cached_verdicts > 0 ? `; ${count(cached_verdicts, "verdict")} from the cache` : "";
     const open = reserved_usd > 0 ? `; up to ${dollars(reserved_usd)} more for requests without a reply` : "";

@@ -28,7 +28,7 @@ export interface Draft
     Record<NumberName, string>,
     Record<"match_also" | "ignore_fields", NameList>,
     Record<"isEstimate" | "isDeep" | "takesAllPairs" | "keepsFullest", boolean>,
-    Record<"fold_text" | "keep_events" | "rescan", boolean> {
+    Record<"fold_text" | "keep_events" | "rescan" | "end_replaced", boolean> {
   /** Stands for `keep_history`. Its default depends on the store, so only a choice is sent. */
   history: "default" | "keep" | "merge";
   /** Whether `stale_after_days` is left out, null or a number. */
@@ -66,6 +66,7 @@ export function draftOf(given: Options, mergesNodes = false): Draft {
     keepsFullest: !deep && given.keep === "fullest",
     isEstimate: isEstimate(given),
     rescan: given.rescan ?? false,
+    end_replaced: given.end_replaced ?? false,
     takesAllPairs: given.similarity_threshold === null,
     keep_events: given.keep_events ?? true,
     agreement: match_also === "all" ? "all" : ignore_fields === "all" ? "none" : "default",
@@ -104,6 +105,7 @@ export function optionsOf(draft: Draft): Options {
     keep_events: draft.keep_events ? undefined : false,
     fold_text: draft.fold_text || undefined,
     rescan: (tier === 2 && draft.rescan) || undefined,
+    end_replaced: (tier === 2 && draft.end_replaced) || undefined,
     ...(tier === 2 && {
       keep: draft.keepsFullest ? "fullest" : undefined,
       scope: scope === "project" ? undefined : scope,

@@ -32,6 +32,16 @@ export function OptionFields({ isOpen, offersNodes, children, ...props }: Option
         value={draft.isDeep ? "deep" : draft.tier}
         onValue={(depth) => onChange({ ...draft, tier: depth === 1 ? 1 : 2, isDeep: depth === "deep" })}
       />
+      {draft.tier === 2 && (
+        <CheckField
+          label="End facts that were replaced"
+          hint={hint(
+            "end_replaced",
+            "“Moved to Lisbon” ends “Lives in Berlin”, if Claude says so twice. Takes more requests.",
+          )}
+          {...bind("end_replaced")}
+        />
+      )}
       {offersNodes && (
         <CheckField
           label="Merge nodes first"
@@ -118,7 +128,7 @@ function Tier2Fields(props: DraftProps): JSX.Element {
       {mayTakeAll && <CheckField label="All pairs, however unlike" {...bind("takesAllPairs")} />}
       <CheckField
         label="Compare all vectors anew"
-        hint={hint("rescan", "Not only those that changed. Slower; the plan is the same.")}
+        hint={hint("rescan", "Not only those that changed. Slower; the merges are the same.")}
         {...bind("rescan")}
       />
       {!draft.isDeep && (

@@ -18,6 +18,7 @@ export function WorkList({ work }: { work: Work }): JSX.Element {
     `Exact copies are merged${input.fold_text ? ", even if they differ in case or spacing" : ""}.`,
     tier === 2 && !onlyEstimates && "Rewordings that Claude confirms are merged.",
     tier === 2 && !onlyEstimates && input.keep === "fullest" && "Newer edges merge into older ones that say more.",
+    input.end_replaced && !onlyEstimates && "Facts that a newer one replaced are ended, if Claude says so twice.",
     input.ignore_fields &&
       `Edges merge even if they differ in ${input.ignore_fields === "all" ? "any field" : input.ignore_fields.join(", ")}.`,
     input.keep_events === false && "Copies merge even if their dates show that they may be two events.",

@@ -50,6 +50,7 @@ export function RunDetails({ run, tabs }: { run: Run; tabs: ComponentChildren })
       [input.rescan ? "Vectors compared, in a rescan" : "Vectors compared anew"]: details.vectors_compared,
     }),
     "Similar pairs": details.candidate_pairs,
+    ...(details.replacements && { "Pairs that may be a change": details.replacements.candidate_pairs }),
     "Kept apart by the rules": details.set_aside,
     "Left without a verdict": details.unverified,
     "Verdicts from the cache": details.cached_verdicts,

@@ -20,6 +20,7 @@ function stepsOf(run: Run): Step[] {
           ["Find facts that ended long ago", "staleGC"],
         ];
   if (run.kind === "compact" && run.input.tier === 2) {
+    if (run.input.end_replaced) planning.unshift(["Look for facts that were replaced", "endReplaced"]);
     const verifying =
       run.input.max_llm_calls === 0 || run.input.max_cost_usd === 0 ? "Estimate the cost" : "Have Claude verify them";
     planning.push(["Find similar pairs", "semanticDedup", "scanPiece", "embed", "scan"], [verifying, "verify"]);
@@ -43,7 +44,10 @@ interface RunProgressProps {
 /** The step that a run is at, plus the share of it that is done. Embedding comes before the scan, and has no share. */
 function positionOf({ stage, progress }: Run, steps: Step[]): number {
   const { phase, done = 0, total = 0 } = progress ?? {};
-  const step = steps.findIndex((names) => names.includes(phase ?? stage ?? ""));
+  // The search for replaced facts has the same phases, but is one step, whose share is that of its questions.
+  const isEnding = stage === "endReplaced";
+  const step = steps.findIndex((names) => names.includes((isEnding ? stage : phase) ?? stage ?? ""));
+  if (isEnding && phase !== "verify") return step;
   return step + (total > 0 && phase !== "embed" ? Math.min(done / total, 0.99) : 0);
 }
 

@@ -21,6 +21,7 @@ import {
 /** Activities pass ids and counts, never rows. A stage returns how many changes it planned. */
 export interface Activities {
   beginRun(request: BeginRequest): Promise<RunRef>;
+  endReplaced(run: RunRef): Promise<void>;
   exactDedup(run: RunRef): Promise<number>;
   staleGC(run: RunRef): Promise<number>;
   semanticDedup(run: RunRef & { scanned?: boolean }): Promise<number | { pieces: Piece[] }>;
@@ -46,6 +47,7 @@ export function createActivities(services: Services): Activities {
   const claim = ({ run_id }: RunRef) => claimRun(services, run_id);
   return supervise<Activities>(services, {
     beginRun: (request) => beginRun(services, request),
+    endReplaced: async (run) => stages.endReplaced(...(await claim(run))),
     exactDedup: async (run) => stages.exactDedup(...(await claim(run))),
     staleGC: async (run) => stages.staleGC(...(await claim(run))),
     semanticDedup: async (run) => stages.semanticDedup(...(await claim(run)), run.scanned ?? false),

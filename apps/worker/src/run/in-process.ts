@@ -63,7 +63,9 @@ function stepsOf({ kind, input }: RunRow): Step[] {
   if (kind === "apply") return ["copyPlan", "persistCompaction"];
   if (kind === "undo") return ["copyPlan", "undoChanges"];
   if (kind === "nodes") return ["planNodes", "persistCompaction"];
-  return ["exactDedup", "staleGC", ...(input.tier === 2 ? (["semanticDedup"] as const) : []), "persistCompaction"];
+  const ending: Step[] = input.end_replaced ? ["endReplaced"] : [];
+  const rewordings: Step[] = input.tier === 2 ? ["semanticDedup"] : [];
+  return [...ending, "exactDedup", "staleGC", ...rewordings, "persistCompaction"];
 }
 
 async function takeStep(

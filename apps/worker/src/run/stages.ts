@@ -5,6 +5,7 @@ import { planExact } from "../stages/exact.ts";
 import { planNodes } from "../stages/nodes/index.ts";
 import { persistChanges } from "../stages/persist.ts";
 import type { AllPorts } from "../stages/ports.ts";
+import { planReplacements } from "../stages/replacements/index.ts";
 import { planSemantic } from "../stages/semantic/index.ts";
 import { scanAndStore } from "../stages/semantic/pieces.ts";
 import { planErasures } from "../stages/stale.ts";
@@ -12,7 +13,11 @@ import { undoChanges } from "../stages/undo.ts";
 
 /** The stages, under the names that a run shows as its `stage`. Activities and runs in process both call these. */
 export const stages = {
-  exactDedup: (ports: AllPorts, run: Run) => noteStart(ports, run).then(() => planExact(ports, run)),
+  endReplaced: (ports: AllPorts, run: Run) => noteStart(ports, run).then(() => planReplacements(ports, run)),
+  async exactDedup(ports: AllPorts, run: Run) {
+    if (!run.input.end_replaced) await noteStart(ports, run);
+    return planExact(ports, run);
+  },
   staleGC: planErasures,
   semanticDedup: planSemantic,
   scanPiece: scanAndStore,

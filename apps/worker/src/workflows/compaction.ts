@@ -6,13 +6,14 @@ import { audited, less } from "./audited.ts";
 import { claudeStages, scanPiece, stages } from "./proxies.ts";
 
 const { exactDedup, staleGC, persistCompaction } = stages;
-const { semanticDedup } = claudeStages;
+const { endReplaced, semanticDedup } = claudeStages;
 
 /** More than any fleet of workers takes at once, and well under Temporal's limit on pending activities. */
 const PIECES_AT_ONCE = 64;
 
 export function compactionWorkflow(input: CompactionInput): Promise<CompactionResult> {
   return audited(input, async (run) => {
+    if (input.end_replaced) await endReplaced(run);
     const exact_deduped = await exactDedup(run);
     const stale_gc = await staleGC(run);
     const semantic_merged = input.tier === 2 ? await planSemanticMerges(run) : 0;

@@ -65,6 +65,8 @@ async function digestIfSettled(
   touched: Set<string>,
 ): Promise<string | undefined> {
   const made = await ports.ledger.readLong((tx) => readOwnChanges(tx, run.number));
+  // A merge may have taken an edge of a pair that waits for review, and the next run queues that pair anew.
+  if (run.input.end_replaced) return undefined;
   if (made.some(({ state, stage }) => state !== "applied" || stage === "end")) return undefined;
   if (await ports.ledger.readLong((tx) => mayLeadToMore(tx, run, LISTED_PER_REASON))) return undefined;
   const after = await digestNow(ports, run, touched);

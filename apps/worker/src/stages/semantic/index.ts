@@ -32,7 +32,7 @@ export async function planSemantic(
   const dropped = new Set(merges.map(({ drop }) => drop.id));
   const kept_as_events = events.filter((id) => !dropped.has(id)).length;
 
-  const details = await detailsOf(run.input, ports.judge.price, findings, screened, verified, unverified);
+  const details = await detailsOf(run, ports.judge.price, findings, screened, verified, unverified);
   await ports.ledger.writeLong(async (tx) => {
     await discardPlan(tx, run.number, ["semantic"]);
     await planMerges(tx, run.number, "semantic", merges);

@@ -1,8 +1,9 @@
 import type { Notice, RunDetails, RunSettings, SimilarityBin } from "@compactor/contract";
 import { estimateUsage, type Problem, type Question } from "@compactor/judge";
+import type { Run } from "@compactor/ledger";
 import type { Price } from "@compactor/runtime";
 import { zeroLimitOf } from "../budget.ts";
-import { estimateOf } from "../estimate.ts";
+import { addEstimates, estimateOf } from "../estimate.ts";
 import type { Account } from "../verdicts.ts";
 import type { Findings } from "./findings.ts";
 import { countFuller } from "./plan.ts";
@@ -12,7 +13,7 @@ import type { Verified } from "./verify.ts";
 type Counts = Pick<RunDetails, "without_embedding" | "unverified">;
 
 export async function detailsOf(
-  input: RunSettings,
+  { input, details: { replacements } }: Run,
   price: Price | undefined,
   { withoutEmbedding, vectorsCompared }: Findings,
   screened: Screened,
@@ -21,15 +22,16 @@ export async function detailsOf(
 ): Promise<Counts & Partial<RunDetails>> {
   const { candidates, triage } = screened;
   const similarities = candidates.similarity.filter((_, pair) => triage[pair] !== "fields_differ");
+  const estimate = zeroLimitOf(input) && (await estimateOf(unverified, price, estimateUsage));
   return {
     candidate_pairs: similarities.length,
     set_aside: triage.filter((reason) => reason && reason !== "decided_duplicate" && reason !== "fields_differ").length,
-    unverified: unverified.length,
+    unverified: unverified.length + (replacements?.unverified ?? 0),
     without_embedding: withoutEmbedding,
     vectors_compared: vectorsCompared,
     fuller_pairs: countFuller(screened),
-    cached_verdicts: fromCache,
-    estimate: zeroLimitOf(input) ? await estimateOf(unverified, price, estimateUsage) : undefined,
+    cached_verdicts: fromCache + (replacements?.cached_verdicts ?? 0),
+    estimate: estimate && addEstimates(estimate, replacements?.estimate, price),
     similarity_histogram: histogramOf(similarities, input.similarity_threshold),
   };
 }

@@ -43,7 +43,8 @@ async function findSimilar(ports: ScanPorts & Ports<"judge">, run: Run, scanned:
 }
 
 /** `dimensions` is the length of the project's vectors. */
-const isBySpelling = ({ model }: VectorSource, dimensions: number): boolean => model === undefined && dimensions === 0;
+export const isBySpelling = ({ model }: VectorSource, dimensions: number): boolean =>
+  model === undefined && dimensions === 0;
 
 async function scanIfKnown(ports: ScanPorts, run: Run, source: VectorSource): Promise<Findings | undefined> {
   if (run.input.rescan) return undefined;
