@@ -11,16 +11,20 @@ export interface EdgeRecipe {
   sourced?: boolean;
   /** Whether each has one of 5,000 owners, the same as its copies. */
   owned?: boolean;
+  /** Whether each has a start of its own. Copies of a state then merge, and those of an event stay. */
+  dated?: "states" | "events";
 }
 
 export async function loadEdges(
   sql: Sql,
   project: string,
-  { count, facts, sourced = false, owned = false }: EdgeRecipe,
+  { count, facts, sourced = false, owned = false, dated }: EdgeRecipe,
 ): Promise<void> {
-  await sql`insert into compactor.edges (project, id, source, relation, target, fact, created_at, provenance, attributes)
+  const verb = dated === "states" ? " works with thing " : " has had to do with thing ";
+  await sql`insert into compactor.edges (project, id, source, relation, target, fact, t_valid, created_at, provenance, attributes)
     select ${project}, 'edge-' || lpad(n::text, 9, '0'), 'person-' || k % 50000, 'RELATION_' || k % 40, 'thing-' || k,
-      'Person ' || k % 50000 || ' has had to do with thing ' || k || ' for some time.',
+      ${dated === "states" ? sql`'person-'` : sql`'Person '`} || k % 50000 || ${verb} || k || ' for some time.',
+      case when ${dated !== undefined} then '2020-01-01'::timestamptz + n * interval '1 minute' end,
       '2025-01-01'::timestamptz + n * interval '1 second', case when ${sourced} then array['episode-' || n] else '{}' end,
       case when ${owned} then jsonb_build_object('user_id', 'user-' || k % 5000) else '{}' end
     from generate_series(0, ${count - 1}::bigint) n, lateral (select n * 2654435761 % ${count} % ${facts} as k) fact`;

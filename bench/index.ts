@@ -1,6 +1,7 @@
 import { Argument, program } from "commander";
 import { changedFacts } from "./changed-facts.ts";
 import { changedVectors } from "./changed-vectors.ts";
+import { dates } from "./dates.ts";
 import { HEADER, lineOf } from "./figures.ts";
 import { finding } from "./finding.ts";
 import { folding } from "./folding.ts";
@@ -26,6 +27,7 @@ const parts = {
   "changed-vectors": changedVectors,
   "changed-facts": changedFacts,
   "tier-1": tier1,
+  dates,
   "tier-1-large": tier1Large,
   folding,
   nodes,

@@ -26,7 +26,12 @@ export async function* labelled(bench: Bench, file: string): AsyncGenerator<Figu
 
   async function measure(work: string, input: Partial<CompactionInput>): Promise<Measured> {
     claude.requests.length = 0;
-    const [, { id, result, details }] = await service.compact({ project: "labelled", tier: 2, ...input });
+    const [, { id, result, details }] = await service.compact({
+      project: "labelled",
+      tier: 2,
+      ignore_fields: ["gold"],
+      ...input,
+    });
     const [{ wrong }] = await sql`select count(*)::integer as wrong from compactor.edges e
       join compactor.edges s on s.id = e.merged_into where e.attributes -> 'gold' <> s.attributes -> 'gold'`;
     const { length: requests } = claude.requests;

@@ -26,7 +26,10 @@ describe.concurrent("fold_text", () => {
     const plan = await project.plan();
     expect(plan).toMatchObject({ result: { exact_deduped: 1 }, details: { folded_copies: 1 } });
     expect(plan.warnings).toEqual([{ code: "folded_copies", message: expect.stringMatching(/: 1\..*fold_text/) }]);
-    expect(await project.plan(fold)).toMatchObject({ result: { exact_deduped: 2 }, warnings: [] });
+    expect(await project.plan(fold)).toMatchObject({
+      result: { exact_deduped: 2 },
+      warnings: [{ code: "kept_by_field" }],
+    });
     expect((await project.plan(tier2)).details.folded_copies).toBe(0);
   });
 
