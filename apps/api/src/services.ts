@@ -5,7 +5,6 @@ import type { EdgeStore, StoreSource } from "@compactor/store";
 import type { Client } from "@temporalio/client";
 import { RunWatcher } from "./run-watcher.ts";
 import { Searches } from "./searches.ts";
-import { SweepWatcher } from "./sweep-watcher.ts";
 
 /** Every statement on the pool is small, so a database that takes longer than this is as good as down. */
 const STATEMENT_MS = 4000;
@@ -17,7 +16,6 @@ export class Services implements RunContext {
   /** The model and price in this process's settings. A worker checks its own again. */
   readonly claude: PricedModel;
   readonly runs = new RunWatcher(this);
-  readonly sweeps = new SweepWatcher(this);
   readonly searches = new Searches();
   private opened?: Promise<EdgeStore>;
 

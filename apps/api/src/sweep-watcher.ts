@@ -41,7 +41,7 @@ export class SweepWatcher {
 
   constructor(private readonly services: Services) {}
 
-  find(id: string): Promise<SweepRow | undefined> {
+  private find(id: string): Promise<SweepRow | undefined> {
     return this.services.transaction((tx) => findSweep(tx, { id }));
   }
 
@@ -68,7 +68,7 @@ export class SweepWatcher {
   }
 }
 
-async function presentSweep(services: Services, sweep: SweepRow): Promise<Sweep> {
+export async function presentSweep(services: Services, sweep: SweepRow): Promise<Sweep> {
   const { id, kind, parent_id, schedule, status, definition, error, created_at, finished_at, undoable_until } = sweep;
   const { outcomes, result, details, warnings } = await services.transaction((tx) => readSweepTotals(tx, sweep));
   const { nodes_only, ...options } = definition;

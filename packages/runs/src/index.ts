@@ -8,4 +8,5 @@ export * from "./start.ts";
 export * from "./sweeps/end.ts";
 export * from "./sweeps/outcome.ts";
 export * from "./sweeps/start.ts";
-export { callTemporal, type Heartbeat, ignoring, runIdOf, startDelivery } from "./workflows.ts";
+export * from "./upgrade.ts";
+export { callTemporal, type Heartbeat, runIdOf, startDelivery } from "./workflows.ts";

@@ -1,5 +1,5 @@
 import type { Audit, ScheduleInput, SweepInput } from "@compactor/contract";
-import { findAudit, type StoredRun, type SweepRow } from "@compactor/ledger";
+import { findAudit, findSweep, type StoredRun, type SweepRow } from "@compactor/ledger";
 import { findSchedule, nameTaken, type StoredSchedule } from "@compactor/runs";
 import type { FastifyRequest } from "fastify";
 import { notFound, Refusal } from "../http/problems.ts";
@@ -51,10 +51,10 @@ export const runInPath = ({ runs }: Services): Owned<StoredRun> =>
     return isUuid(id) ? runs.find(id) : undefined;
   });
 
-export const sweepInPath = ({ sweeps }: Services): Owned<SweepRow> =>
+export const sweepInPath = (services: Services): Owned<SweepRow> =>
   owned("sweep", async ({ params }) => {
     const id = field(params, "id").toLowerCase();
-    const sweep = isUuid(id) ? await sweeps.find(id) : undefined;
+    const sweep = isUuid(id) ? await services.transaction((tx) => findSweep(tx, { id })) : undefined;
     return sweep && { ...sweep, projects: sweep.definition.projects };
   });
 

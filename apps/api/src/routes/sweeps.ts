@@ -25,7 +25,7 @@ import { Strict } from "../http/validation.ts";
 import { requesterOf } from "../requester.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
-import { listSweptProjects } from "../sweep-watcher.ts";
+import { listSweptProjects, presentSweep, SweepWatcher } from "../sweep-watcher.ts";
 import type { Api } from "./api.ts";
 
 const SweepPath = Type.Object({ id: Text({ description: "The sweep." }) });
@@ -53,7 +53,7 @@ export async function acceptSweep(
   const { id, kind, schedule } = sweep;
   services.logger.info({ sweep_id: id, kind, schedule, requested_by: request.caller.name }, "Accepted a sweep");
   reply.code(202).header("location", `/sweeps/${id}`);
-  return services.sweeps.present(sweep);
+  return presentSweep(services, sweep);
 }
 
 /** Refuses what would fail in every project. */
@@ -67,7 +67,7 @@ export async function requireFeasible(services: Services, definition: SweepDefin
 }
 
 export function sweepRoutes(api: Api, services: Services): void {
-  const { sweeps } = services;
+  const sweeps = new SweepWatcher(services);
   const sweep = sweepInPath(services);
 
   api.post(

@@ -9,10 +9,9 @@ import {
   listUnfinishedSweeps,
   samplePendingDeliveries,
 } from "@compactor/ledger";
-import { reconcile, reconcileSweep, startDelivery } from "@compactor/runs";
+import { reconcile, reconcileSweep, startDelivery, upgradeTemporal } from "@compactor/runs";
 import type { Services } from "../services.ts";
 import { pruneOldRuns, pruneOldSweeps, pruneUnusedCaches } from "./retention.ts";
-import { upgradeTemporal } from "./upgrade.ts";
 
 type Chore = (services: Services, signal: AbortSignal) => Promise<void>;
 

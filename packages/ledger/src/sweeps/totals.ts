@@ -24,7 +24,9 @@ export async function readSweepTotals(tx: Tx, sweep: SweepRow): Promise<SweepTot
 /** No member may be waiting or under way. */
 export async function endSweepIfUnfinished(tx: Tx, sweep: SweepRow, { status, error }: SweepEnding): Promise<void> {
   const totals = await readSweepTotals(tx, sweep);
-  const undoable_until = sql`(select min(undoable_until) from ${runs} where sweep_id = ${sweep.id})`;
+  // Forgetting a project closes its runs' windows, which must not close the sweep's.
+  const undoable_until = sql`(select min(undoable_until) from ${runs}
+    where sweep_id = ${sweep.id} and warnings -> 'forgotten' is null)`;
   await tx
     .update(sweeps)
     .set({ ...totals, status, error, finished_at: sql`now()`, undoable_until })

@@ -1,9 +1,11 @@
 // `compactor migrate` reaches only PostgreSQL. This migrates what earlier releases left in Temporal.
 import { type ScheduleDefinition, TASK_QUEUE } from "@compactor/contract";
 import { findRun } from "@compactor/ledger";
-import { callTemporal, finishAndDeliver, firingOf, ignoring, runIdOf, SCHEDULE_PREFIX } from "@compactor/runs";
 import { ScheduleNotFoundError, type WorkflowExecutionInfo, WorkflowNotFoundError } from "@temporalio/client";
-import type { Services } from "../services.ts";
+import type { RunContext } from "./context.ts";
+import { finishAndDeliver } from "./finish.ts";
+import { firingOf, SCHEDULE_PREFIX } from "./schedules.ts";
+import { callTemporal, ignoring, runIdOf } from "./workflows.ts";
 
 /** No worker polls this queue, or knows this workflow, any more. */
 const OLD_QUEUE = "compaction-v2";
@@ -15,13 +17,13 @@ const interrupted = {
 };
 
 /** Safe to repeat, and for several workers at once. */
-export async function upgradeTemporal(services: Services): Promise<void> {
-  const firings = await migrateSchedules(services);
-  await endStrandedWorkflows(services, firings);
+export async function upgradeTemporal(context: RunContext): Promise<void> {
+  const firings = await migrateSchedules(context);
+  await endStrandedWorkflows(context, firings);
 }
 
 /** Returns the ids of their firings that are under way, of which Temporal's list may not know yet. */
-async function migrateSchedules({ temporal, logger }: Services): Promise<string[]> {
+async function migrateSchedules({ temporal }: RunContext): Promise<string[]> {
   const firings: string[] = [];
   for await (const { scheduleId, action } of temporal.schedule.list()) {
     if (!scheduleId.startsWith(SCHEDULE_PREFIX) || action?.workflowType !== OLD_FIRING) continue;
@@ -35,12 +37,14 @@ async function migrateSchedules({ temporal, logger }: Services): Promise<string[
       firings.push(...runningActions.map(({ workflow }) => workflow.workflowId));
     };
     await callTemporal(temporal, () => migrate().catch(ignoring(ScheduleNotFoundError)));
-    logger.info({ schedule: scheduleId.slice(SCHEDULE_PREFIX.length) }, "migrated a schedule");
   }
   return firings;
 }
 
-/** Earlier releases stored `keep_history: false` and `stale_after_days: 30` unasked. On a graph, those now erase history. */
+/**
+ * Earlier releases stored `keep_history: false` and `stale_after_days: 30` unasked. On a graph they would now override
+ * the default, which keeps history.
+ */
 function withoutOldDefaults(schedule: ScheduleDefinition): ScheduleDefinition {
   const { keep_history, stale_after_days, ...input } = schedule.input;
   if (keep_history) return schedule;
@@ -48,8 +52,8 @@ function withoutOldDefaults(schedule: ScheduleDefinition): ScheduleDefinition {
 }
 
 /** Ends the workflows on the old queue, the old firings, and the runs that those firings have under way. */
-async function endStrandedWorkflows(services: Services, firingsOfSchedules: string[]): Promise<void> {
-  const { temporal } = services;
+async function endStrandedWorkflows(context: RunContext, firingsOfSchedules: string[]): Promise<void> {
+  const { temporal } = context;
   const query = `ExecutionStatus = 'Running' AND TaskQueue IN ('${TASK_QUEUE}', '${OLD_QUEUE}')`;
   const running: Pick<WorkflowExecutionInfo, "workflowId" | "runId" | "type" | "taskQueue">[] = [];
   for await (const workflow of temporal.workflow.list({ query })) running.push(workflow);
@@ -64,8 +68,8 @@ async function endStrandedWorkflows(services: Services, firingsOfSchedules: stri
   // A firing goes last, as its runs are known by it.
   for (const { workflowId, runId } of [...runs, ...firings]) {
     const id = runIdOf(workflowId);
-    const run = await services.database.transaction((tx) => findRun(tx, id ? { id } : { workflow_run_id: runId }));
-    if (run) await finishAndDeliver(services, run.id, { status: "failed", error: interrupted });
+    const run = await context.database.transaction((tx) => findRun(tx, id ? { id } : { workflow_run_id: runId }));
+    if (run) await finishAndDeliver(context, run.id, { status: "failed", error: interrupted });
     const handle = temporal.workflow.getHandle(workflowId, runId);
     await callTemporal(temporal, () => handle.terminate(interrupted.message).catch(ignoring(WorkflowNotFoundError)));
   }
