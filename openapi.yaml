@@ -1452,6 +1452,15 @@ paths:
           required: false
           description: "`skip` stores the good rows of a file with bad ones. Default: `fail`."
         - schema:
+            enum:
+              - fail
+              - last
+            type: string
+          in: query
+          name: on_repeated_id
+          required: false
+          description: "Where one id stands on different nodes, words or owners, `last` stores only its last row. Default: `fail`."
+        - schema:
             type: string
             pattern: ^[^\x00]*$
           in: query
@@ -1464,7 +1473,8 @@ paths:
           in: query
           name: columns
           required: false
-          description: Which column or key holds which field, as in `source=From,target=To,fact=Sentence`.
+          description: Which column or key holds which field, as in `source=From,target=To,fact=Sentence`. `id=` reads no column
+            as the id.
         - schema:
             enum:
               - dmy
@@ -1565,7 +1575,7 @@ paths:
         "422":
           description: "`invalid_rows`, `mixed_projects`, `unknown_group`, `unknown_format`, `line_too_long`, `nesting_too_deep`,
             `damaged_gzip`, `invalid_encoding`, `invalid_json`, `invalid_csv`, `invalid_parquet`, `invalid_graphml`,
-            `ambiguous_columns`, `ambiguous_date`"
+            `ambiguous_columns`, `ambiguous_date`, `repeated_id`"
           content:
             application/problem+json:
               schema:
@@ -1577,7 +1587,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
         "503":
-          description: "`database_unavailable`, `not_migrated`, `invalid_setting`"
+          description: "`database_unavailable`, `not_migrated`, `invalid_setting`, `temporary_folder_unusable`"
           content:
             application/problem+json:
               schema:
@@ -4009,6 +4019,13 @@ components:
           exclusiveMaximum: 1
           description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
           x-omitempty: true
+        spelling_threshold:
+          format: double
+          type: number
+          minimum: 0.5
+          exclusiveMaximum: 1
+          description: "The threshold where a project has no vectors, so that spellings are compared. Default: a given
+            `similarity_threshold`, or else 0.6."
         scope:
           $ref: "#/components/schemas/Scope"
         fold_text:
@@ -4664,7 +4681,7 @@ components:
           description: Bad rows left out under `on_error=skip`.
         format:
           type: string
-          description: "`ndjson`, `json`, `csv`, `parquet` or `graphml`."
+          description: "`ndjson`, `json`, `csv`, `markdown`, `parquet` or `graphml`."
         columns:
           type: object
           description: For each field that the file has, the columns or keys that were read as it.
@@ -4677,6 +4694,9 @@ components:
           items:
             type: string
           description: The first 100 of those that went to `attributes`.
+        group:
+          type: string
+          description: The project or group that the stored rows name, if any.
         warnings:
           type: array
           items:
@@ -6025,6 +6045,13 @@ components:
           minimum: 0.5
           exclusiveMaximum: 1
           description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
+        spelling_threshold:
+          format: double
+          type: number
+          minimum: 0.5
+          exclusiveMaximum: 1
+          description: "The threshold where a project has no vectors, so that spellings are compared. Default: a given
+            `similarity_threshold`, or else 0.6."
         scope:
           $ref: "#/components/schemas/Scope"
         fold_text:
@@ -6148,6 +6175,13 @@ components:
           minimum: 0.5
           exclusiveMaximum: 1
           description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
+        spelling_threshold:
+          format: double
+          type: number
+          minimum: 0.5
+          exclusiveMaximum: 1
+          description: "The threshold where a project has no vectors, so that spellings are compared. Default: a given
+            `similarity_threshold`, or else 0.6."
         scope:
           $ref: "#/components/schemas/Scope"
         fold_text:
@@ -6226,6 +6260,13 @@ components:
           exclusiveMaximum: 1
           description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9."
           x-omitempty: true
+        spelling_threshold:
+          format: double
+          type: number
+          minimum: 0.5
+          exclusiveMaximum: 1
+          description: "The threshold where a project has no vectors, so that spellings are compared. Default: a given
+            `similarity_threshold`, or else 0.6."
         scope:
           $ref: "#/components/schemas/Scope"
         fold_text:

@@ -3,6 +3,7 @@ import { changedFacts } from "./changed-facts.ts";
 import { changedVectors } from "./changed-vectors.ts";
 import { dates } from "./dates.ts";
 import { HEADER, lineOf } from "./figures.ts";
+import { files } from "./files.ts";
 import { finding } from "./finding.ts";
 import { folding } from "./folding.ts";
 import { tier1On } from "./graph.ts";
@@ -35,6 +36,7 @@ const parts = {
   neo4j: tier1On("Neo4j"),
   mem0,
   import: importing,
+  files,
   "small-project": smallProject,
   polling,
   finding,

@@ -30,7 +30,7 @@ const allowed = {
   "packages/store": ["contract", "ledger", "rules", "runtime"],
   "packages/ledger": ["contract", "rules", "runtime"],
   "packages/judge": ["contract", "formats", "runtime"],
-  "packages/formats": ["contract", "runtime"],
+  "packages/formats": ["contract", "rules", "runtime"],
   "packages/rules": ["contract"],
   "packages/local-stack": ["runtime"],
   "packages/similarity": ["runtime"],

@@ -73,12 +73,13 @@ test("Ctrl-C in mid-run removes the throwaway servers, and writes nothing", asyn
 
 test.each([
   ["a link to its input", ["edges.csv", "--out", "link"], "never overwritten"],
-  ["--out for a JSON document", ["edges.json", "--out", "new"], "is a JSON document"],
+  ["--out for GraphML", ["edges.graphml", "--out", "new"], "GraphML cannot be written"],
+  ["--merge-nodes without a key", ["edges.csv", "--merge-nodes"], "--merge-nodes needs ANTHROPIC_API_KEY"],
   ["a date that reads two ways", ["edges.csv"], "pass --date-order dmy or --date-order mdy"],
 ])("%s is refused with exit code 2", async (_, args, message) => {
   const cwd = await scratchFolder();
   await writeFile(join(cwd, "edges.csv"), "source,target,fact,t_invalid\na,b,c,03/04/2025\n");
-  await writeFile(join(cwd, "edges.json"), JSON.stringify([edge("A fact.")]));
+  await writeFile(join(cwd, "edges.graphml"), "<graphml></graphml>");
   await symlink("edges.csv", join(cwd, "link"));
   const { code, stdout, stderr } = await runCommand(["run", ...args, "--json"], { cwd });
   expect(code).toBe(2);

@@ -35,7 +35,7 @@ test.each([1, 5])(
   },
 );
 
-test.each([0.85, 0.95])("a threshold of %d that is given holds for spellings too", async (similarity_threshold) => {
+test.each([0.9, 0.95])("a threshold of %d that is given holds for spellings too", async (similarity_threshold) => {
   expect((await compact(rewordings, { similarity_threshold })).merges).toEqual({});
 });
 

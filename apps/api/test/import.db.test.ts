@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { COUNTED_IN_LISTS } from "@compactor/contract";
 import fc from "fast-check";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { anyFile, fuzzRuns, KINDS } from "../../../packages/formats/test/any-file.ts";
 import { dumpEdges } from "../../../test/support/edges.ts";
 import { newProject } from "../../../test/support/service.ts";
@@ -32,9 +32,13 @@ describe("an import", () => {
     expect(await client.edge(project, full.id)).toMatchObject({ ...full, target: "bell", embedding: null });
   });
 
-  test("takes the last row of a repeated id, also on one line", async () => {
+  test("takes the last row of a repeated id if told to, also on one line", async () => {
     const project = newProject();
-    const result = await client.importEdges(project, JSON.stringify([..."xyz"].map((fact) => edge({ id: "a", fact }))));
+    const result = await client.importEdges(
+      project,
+      JSON.stringify([..."xyz"].map((fact) => edge({ id: "a", fact }))),
+      { on_repeated_id: "last" },
+    );
     expect(result).toMatchObject({ inserted: 1, unchanged: 0, warnings: [{ code: "repeated_id" }] });
     expect(await factsOf(project)).toEqual(["z"]);
   });
@@ -117,6 +121,13 @@ describe("an import", () => {
     const upload = request(api.url, { method: "POST", path: `/projects/${name}/edges` }).end(many(1));
     const [response] = await once(upload, "response");
     expect(await json(response)).toMatchObject({ code: "invalid_input", field: "project" });
+  });
+
+  test("of Parquet says so if the temporary folder is missing", async () => {
+    vi.stubEnv("TMPDIR", "/no/such/folder");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { status, body } = await api.call(`POST /projects/${newProject()}/edges`, { body: Buffer.from("PAR1") });
+    expect({ status, ...body }).toMatchObject({ status: 503, code: "temporary_folder_unusable" });
   });
 
   test("reads a packed file under any Content-Type, with the options of its query", async () => {

@@ -961,6 +961,11 @@ export interface components {
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
              */
             similarity_threshold?: number | null;
+            /**
+             * Format: double
+             * @description The threshold where a project has no vectors, so that spellings are compared. Default: a given `similarity_threshold`, or else 0.6.
+             */
+            spelling_threshold?: number;
             scope?: components["schemas"]["Scope"];
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
@@ -1380,7 +1385,7 @@ export interface components {
              * @description Bad rows left out under `on_error=skip`.
              */
             skipped: number;
-            /** @description `ndjson`, `json`, `csv`, `parquet` or `graphml`. */
+            /** @description `ndjson`, `json`, `csv`, `markdown`, `parquet` or `graphml`. */
             format: string;
             /** @description For each field that the file has, the columns or keys that were read as it. */
             columns: {
@@ -1388,6 +1393,8 @@ export interface components {
             };
             /** @description The first 100 of those that went to `attributes`. */
             other_columns: string[];
+            /** @description The project or group that the stored rows name, if any. */
+            group?: string;
             warnings: components["schemas"]["Notice"][];
             /** @description In a dry run: the first 10, as read. */
             first_edges?: components["schemas"]["IncomingEdge"][];
@@ -2189,6 +2196,11 @@ export interface components {
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
              */
             similarity_threshold: number | null;
+            /**
+             * Format: double
+             * @description The threshold where a project has no vectors, so that spellings are compared. Default: a given `similarity_threshold`, or else 0.6.
+             */
+            spelling_threshold?: number;
             scope: components["schemas"]["Scope"];
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
@@ -2244,6 +2256,11 @@ export interface components {
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
              */
             similarity_threshold: number | null;
+            /**
+             * Format: double
+             * @description The threshold where a project has no vectors, so that spellings are compared. Default: a given `similarity_threshold`, or else 0.6.
+             */
+            spelling_threshold?: number;
             scope: components["schemas"]["Scope"];
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
@@ -2285,6 +2302,11 @@ export interface components {
              * @description Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.
              */
             similarity_threshold?: number | null;
+            /**
+             * Format: double
+             * @description The threshold where a project has no vectors, so that spellings are compared. Default: a given `similarity_threshold`, or else 0.6.
+             */
+            spelling_threshold?: number;
             scope?: components["schemas"]["Scope"];
             /** @description Exact copies may differ in case, spacing and a final full stop. Default: false. */
             fold_text?: boolean;
@@ -4339,9 +4361,11 @@ export interface operations {
                 dry_run?: boolean;
                 /** @description `skip` stores the good rows of a file with bad ones. Default: `fail`. */
                 on_error?: "fail" | "skip";
+                /** @description Where one id stands on different nodes, words or owners, `last` stores only its last row. Default: `fail`. */
+                on_repeated_id?: "fail" | "last";
                 /** @description Store only the edges of this project or group of the file; if empty, those that name none. */
                 group?: string;
-                /** @description Which column or key holds which field, as in `source=From,target=To,fact=Sentence`. */
+                /** @description Which column or key holds which field, as in `source=From,target=To,fact=Sentence`. `id=` reads no column as the id. */
                 columns?: string;
                 /** @description How to read `03/04/2025` when no other date settles it. */
                 date_order?: "dmy" | "mdy";
@@ -4439,7 +4463,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `invalid_rows`, `mixed_projects`, `unknown_group`, `unknown_format`, `line_too_long`, `nesting_too_deep`, `damaged_gzip`, `invalid_encoding`, `invalid_json`, `invalid_csv`, `invalid_parquet`, `invalid_graphml`, `ambiguous_columns`, `ambiguous_date` */
+            /** @description `invalid_rows`, `mixed_projects`, `unknown_group`, `unknown_format`, `line_too_long`, `nesting_too_deep`, `damaged_gzip`, `invalid_encoding`, `invalid_json`, `invalid_csv`, `invalid_parquet`, `invalid_graphml`, `ambiguous_columns`, `ambiguous_date`, `repeated_id` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -4457,7 +4481,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `database_unavailable`, `not_migrated`, `invalid_setting` */
+            /** @description `database_unavailable`, `not_migrated`, `invalid_setting`, `temporary_folder_unusable` */
             503: {
                 headers: {
                     [name: string]: unknown;

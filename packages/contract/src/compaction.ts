@@ -51,6 +51,14 @@ export const compactionOptions = {
       description: "Pairs above this cosine are candidates. Null, with scope `same_nodes`, takes all. Default: 0.9.",
     }),
   ),
+  spelling_threshold: Type.Optional(
+    Type.Number({
+      minimum: 0.5,
+      exclusiveMaximum: 1,
+      description:
+        "The threshold where a project has no vectors, so that spellings are compared. Default: a given `similarity_threshold`, or else 0.6.",
+    }),
+  ),
   scope: OneOf(["project", "same_nodes", "both"], {
     title: "Scope",
     description:
@@ -118,6 +126,8 @@ export function parseCompactionInput(value: unknown, { keepsHistory = false }: S
     throw new InvalidInput("ignore_fields", 'cannot be "all" while match_also is "all"');
   }
   return {
+    // Once the defaults are filled in, nothing else shows that 0.9 was asked for.
+    ...(tier === 2 && input.similarity_threshold === 0.9 && { spelling_threshold: 0.9 }),
     ...input,
     dry_run,
     tier,

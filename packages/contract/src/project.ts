@@ -75,11 +75,12 @@ export const ImportResult = Type.Object(
     updated: Count("Stored edges that changed."),
     unchanged: Count("Stored edges that stayed as they were."),
     skipped: Count("Bad rows left out under `on_error=skip`."),
-    format: Type.String({ description: "`ndjson`, `json`, `csv`, `parquet` or `graphml`." }),
+    format: Type.String({ description: "`ndjson`, `json`, `csv`, `markdown`, `parquet` or `graphml`." }),
     columns: Type.Record(Type.String(), Type.Array(Type.String()), {
       description: "For each field that the file has, the columns or keys that were read as it.",
     }),
     other_columns: Type.Array(Type.String(), { description: "The first 100 of those that went to `attributes`." }),
+    group: Type.Optional(Type.String({ description: "The project or group that the stored rows name, if any." })),
     warnings: Type.Array(Notice),
     first_edges: Type.Optional(Type.Array(IncomingEdge, { description: "In a dry run: the first 10, as read." })),
   },

@@ -4,7 +4,7 @@ import { FileError } from "./errors.ts";
 import { describeSize, LIMITS } from "./limits.ts";
 import { peek } from "./peek.ts";
 
-const BLOCK = 64 * 1024;
+export const BLOCK = 64 * 1024;
 
 /** Blocks of one size, so that neither batches nor detection depend on how the bytes arrived. */
 async function* blocks(source: AsyncIterable<Uint8Array>, limit: number, what: string): AsyncGenerator<Buffer> {

@@ -1,23 +1,27 @@
 export type Field = "source" | "target" | keyof typeof SHARED;
 
-/** What a survivor can take over from the edges that merge into it. */
-export type InheritedField = "provenance" | "t_valid" | "embedding";
-
 /** One tool's names for the fields, the preferred first. Its names for the two nodes tell it from the others. */
 export interface Dialect {
   names: Record<Field, string[]>;
   /** Where the nodes' names do not tell it: a record has one key of each of these lists. */
   marks?: string[][];
-  /** The keys to add to a record that lacks them. Absent if the tool has no such fields. */
-  adds?: Record<InheritedField, string>;
 }
 
 const SHARED = {
   id: ["id", "uuid"],
   relation: ["relation", "predicate", "relationship", "relation_type"],
   fact: ["fact", "description"],
-  t_valid: ["t_valid", "valid_at"],
-  t_invalid: ["t_invalid", "invalid_at"],
+  t_valid: ["t_valid", "valid_at", "valid_from", "valid_since", "valid_start", "effective_from"],
+  t_invalid: [
+    "t_invalid",
+    "invalid_at",
+    "valid_to",
+    "valid_until",
+    "valid_till",
+    "valid_end",
+    "effective_to",
+    "effective_until",
+  ],
   created_at: ["created_at"],
   embedding: ["embedding", "fact_embedding"],
   provenance: ["provenance", "episodes", "text_unit_ids"],
@@ -29,12 +33,9 @@ const SHARED = {
 
 export const FIELDS = ["source", "target", ...Object.keys(SHARED)] as Field[];
 
-export const OURS: Dialect = {
-  names: { ...SHARED, source: ["source"], target: ["target", "destination"] },
-  adds: { provenance: "provenance", t_valid: "t_valid", embedding: "embedding" },
-};
+export const OURS: Dialect = { names: { ...SHARED, source: ["source"], target: ["target", "destination"] } };
 
-const TRIPLES: Dialect = { ...OURS, names: { ...SHARED, source: ["subject"], target: ["object"] } };
+const TRIPLES: Dialect = { names: { ...SHARED, source: ["subject"], target: ["object"] } };
 
 const GRAPHITI: Dialect = {
   names: {
@@ -44,7 +45,6 @@ const GRAPHITI: Dialect = {
     id: ["uuid", "uuid_", "id"],
     relation: ["name", ...SHARED.relation],
   },
-  adds: { provenance: "episodes", t_valid: "valid_at", embedding: "fact_embedding" },
 };
 
 export const MCP: Dialect = { names: { ...SHARED, source: ["from"], target: ["to"] } };
@@ -73,6 +73,26 @@ const GRAPHITI_IN_APOC: Dialect = {
 
 /** APOC comes first, since a relationship's properties may bear any other tool's names. */
 export const DIALECTS = [GRAPHITI_IN_APOC, APOC, GRAPHITI, OURS, LIGHTRAG, TRIPLES, MCP];
+
+/** A row with a sentence and no nodes. The plural names are those of Chroma's lists. */
+export const SENTENCES: Dialect = {
+  names: {
+    ...SHARED,
+    source: [],
+    target: [],
+    fact: [],
+    id: [...SHARED.id, "ids"],
+    embedding: [...SHARED.embedding, "embeddings"],
+  },
+};
+
+/** The names for the sentence of such a row, in ranks. Two names of one rank are a matter for the user. */
+export const SENTENCE_NAMES: { names: string[]; beside?: string[] }[] = [
+  { names: ["fact"] },
+  { names: ["memory", "text", "content", "data", "observation"] },
+  // Outside Chroma's and LangChain's rows, a `document` is more likely the name of a file.
+  { names: ["document", "documents", "page_content"], beside: ["metadata", "metadatas", "ids"] },
+];
 
 /** Names that may hold the relation, or anything else. They also stay in `attributes`. */
 export const LABELS = ["name", "label", "type", "_type"];

@@ -17,6 +17,7 @@ export const CONTENT_FAULTS = [
   "invalid_graphml",
   "ambiguous_columns",
   "ambiguous_date",
+  "repeated_id",
 ] as const;
 export type ContentFault = (typeof CONTENT_FAULTS)[number];
 

@@ -1,8 +1,9 @@
 import sax, { type Tag } from "sax";
 import { damaged, type Entry, tooLong } from "./entries.ts";
 import { FileError, quote } from "./errors.ts";
-import { parseJson } from "./json-tokens.ts";
+import { parseJson } from "./json/tokens.ts";
 import { LIMITS } from "./limits.ts";
+import type { Warnings } from "./warnings.ts";
 
 interface Key {
   name: string;
@@ -32,7 +33,7 @@ class Graph {
   #start = 0;
   #ended = false;
 
-  constructor() {
+  constructor(private readonly warnings: Warnings) {
     this.#parser.onopentag = (tag) => this.#enter(tag as Tag);
     this.#parser.onclosetag = () => this.#leave();
     this.#parser.ontext = this.#parser.oncdata = (text) => {
@@ -74,8 +75,10 @@ class Graph {
       const { id = "", "attr.name": named = id, "attr.type": type = "string" } = tag.attributes;
       // The nodes' names are taken.
       this.#keys.set(id, { name: named.replace(/^(?:source|target)$/i, "data_$&"), isText: type === "string" });
+    } else if (name === "node") {
+      this.warnings.passOver("nodes");
     } else if (name === "hyperedge") {
-      this.found.push(damaged(this.#line, "", "a hyperedge has no one source and target"));
+      this.found.push(damaged(this.#line, "a hyperedge has no one source and target"));
     } else if (name === "edge") {
       if (this.#edge) throw this.#invalid("an edge lies inside another");
       this.#edge = { line: this.#line, data: new Map(this.#defaults) };
@@ -102,7 +105,7 @@ class Graph {
     const { id, ...own } = attributes;
     const record = { ...own, ...(id && { [UNIQUE_ID.test(id) ? "edge_id" : "key"]: id }), ...Object.fromEntries(data) };
     const fields = { keys: Object.keys(record), values: Object.values(record) };
-    this.found.push({ line, text: "", size: this.#parser.position - this.#start, fields, row: null });
+    this.found.push({ line, size: this.#parser.position - this.#start, fields, row: null });
     this.#edge = null;
   }
 
@@ -111,8 +114,8 @@ class Graph {
   }
 }
 
-export async function* graphmlEntries(texts: AsyncIterable<string>): AsyncGenerator<Entry[]> {
-  const graph = new Graph();
+export async function* graphmlEntries(texts: AsyncIterable<string>, warnings: Warnings): AsyncGenerator<Entry[]> {
+  const graph = new Graph(warnings);
   let afterReturn = false;
   for await (const text of texts) {
     // XML reads every line end as LF, which the library leaves to us.

@@ -1,10 +1,11 @@
 export { CONTENT_FAULTS, type ContentFault, FileError } from "./errors.ts";
+export { IdClashes } from "./id-clashes.ts";
 export { LIMITS } from "./limits.ts";
 export { ReadOptions } from "./options.ts";
-export type { Inheritance } from "./patch.ts";
 export { peek } from "./peek.ts";
 export { readEdges } from "./read.ts";
-export { type Fate, isRewritable, rewriteEdges } from "./rewrite.ts";
+export { type Fate, type Open, rewriteEdges, whyNotRewritable } from "./rewrite/index.ts";
+export type { Changes } from "./rewrite/patch.ts";
 export type { EdgeRow } from "./rows.ts";
 export { type Screened, Screening } from "./screening.ts";
 export { changesToCsv, changesToNdjson, edgesToCsv, edgesToNdjson } from "./write.ts";

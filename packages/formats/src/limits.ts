@@ -19,6 +19,8 @@ export const LIMITS = {
   idBytes: 1536,
   /** What waits in memory for a later part of the file, such as a date that settles the order. */
   heldBytes: 64 * MiB,
+  /** Chroma's lists, which all wait in memory for the last of them. */
+  chromaBytes: 512 * MiB,
   /** Of Parquet, unpacked. */
   rowGroupBytes: 256 * MiB,
   rowGroupValues: 20_000_000,

@@ -6,7 +6,8 @@ export const ReadOptions = Type.Partial(
   Type.Object({
     columns: Type.String({
       maxLength: 4096,
-      description: "Which column or key holds which field, as in `source=From,target=To,fact=Sentence`.",
+      description:
+        "Which column or key holds which field, as in `source=From,target=To,fact=Sentence`. `id=` reads no column as the id.",
     }),
     date_order: OneOf(["dmy", "mdy"], { description: "How to read `03/04/2025` when no other date settles it." }),
     epoch_unit: OneOf(["s", "ms", "us"], {

@@ -4,7 +4,7 @@ import { packageFile } from "@compactor/runtime/package-file";
 import { type Columns, unknownFormat } from "./columns.ts";
 import { damaged, type Entry, tooLong } from "./entries.ts";
 import { FileError } from "./errors.ts";
-import { fieldsOf } from "./json-records.ts";
+import { fieldsOf } from "./json/records.ts";
 import { LIMITS } from "./limits.ts";
 import type { Answer, Decoded } from "./parquet-decoder.ts";
 import { Spool } from "./spool.ts";
@@ -40,13 +40,15 @@ async function* decode({ descriptor }: Spool): AsyncGenerator<Decoded[]> {
 
 function entryOf({ record, size, problem }: Decoded, line: number, columns: Columns): Entry {
   if (size > LIMITS.lineLength) throw tooLong(line);
-  const { keys, values } = fieldsOf(record);
-  const layout = columns.layoutOf(keys, line);
-  if (!layout) throw unknownFormat("no edges in this Parquet file", keys);
-  if (problem) return damaged(line, "", problem);
+  const fields = fieldsOf(record, columns, line);
+  const layout = columns.layoutOf(fields, line);
+  if (!layout) throw unknownFormat("no edges in this Parquet file", fields.keys);
+  if (problem) return damaged(line, problem);
   // As in CSV, an empty cell adds no attribute.
-  const cells = values.map((value, index) => (value === null && layout.others.includes(index) ? undefined : value));
-  return { line, text: "", size, fields: { keys, values: cells }, row: null };
+  const values = fields.values.map((value, index) =>
+    value === null && layout.others.includes(index) ? undefined : value,
+  );
+  return { line, size, fields: { keys: fields.keys, values }, row: null };
 }
 
 /** Parquet's index is at its end, so the file waits on disk until all of it is there. A row's number is its line. */

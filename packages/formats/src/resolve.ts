@@ -1,5 +1,5 @@
-import { type Columns, explainNoNodes } from "./columns.ts";
-import { toRow, withLabel } from "./edge-row.ts";
+import { type Columns, explainUnknownKeys } from "./columns.ts";
+import { layoutByValues, toRow } from "./edge-row.ts";
 import { type Entry, type Fields, heldSize } from "./entries.ts";
 import { FileError, quote } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
@@ -9,6 +9,12 @@ import { Times } from "./times.ts";
 import type { Warnings } from "./warnings.ts";
 
 const TIME_FIELDS = ["t_valid", "t_invalid", "created_at", "deleted_at"] as const;
+
+/** One record may hold very many memories, each of which repeats a part of it. */
+const LARGEST_BATCH = 2000;
+
+const isBlank = (value: unknown): boolean =>
+  typeof value === "string" ? value.trim() === "" : value === null || value === undefined;
 
 function ambiguity(field: string, value: unknown, line: number): FileError {
   const problem = `${field} ${quote(value)} could have the day or the month first, and no other date settles it`;
@@ -28,17 +34,22 @@ export async function* resolveRows(
   let doubt: FileError | null = null;
   let anyRow = false;
 
-  const rowOf = (fields: Fields, line: number): Row => {
-    const named = columns.layoutOf(fields.keys, line);
-    if (!named) return { line, problem: explainNoNodes(fields.keys) };
-    const layout = withLabel(fields, named);
-    columns.noteUse(fields.keys, layout);
-    return toRow(line, fields, layout, times, warnings);
+  const rowOf = (entry: Entry, fields: Fields): Row | null => {
+    const { line } = entry;
+    const named = columns.layoutOf(fields, line);
+    if (!named) return { line, problem: explainUnknownKeys(fields.keys) };
+    entry.layout = layoutByValues(fields, named);
+    columns.noteUse(fields.keys, entry.layout);
+    if (named.at.target !== undefined || !isBlank(fields.values[named.at.fact as number])) {
+      return toRow(entry, fields, entry.layout, times, warnings);
+    }
+    warnings.passOver("rows with an empty sentence");
+    return null;
   };
 
   for await (const batch of batches) {
     for (const { fields, line } of batch) {
-      const at = fields && columns.layoutOf(fields.keys, line)?.at;
+      const at = fields && columns.layoutOf(fields, line)?.at;
       if (!at) continue;
       for (const field of TIME_FIELDS) {
         const index = at[field];
@@ -54,11 +65,11 @@ export async function* resolveRows(
     }
     for (const entries of held) {
       for (const entry of entries) {
-        const { fields, line } = entry;
-        if (fields) entry.row = rowOf(fields, line);
+        if (entry.fields) entry.row = rowOf(entry, entry.fields);
         anyRow ||= entry.row !== null;
       }
-      yield entries;
+      if (entries.length <= LARGEST_BATCH) yield entries;
+      else for (let at = 0; at < entries.length; at += LARGEST_BATCH) yield entries.slice(at, at + LARGEST_BATCH);
     }
     held = [];
   }

@@ -6,6 +6,8 @@ export interface EdgeRow {
   /** The project or group that the record names. */
   group: string | null;
   edge: IncomingEdge;
+  /** It can never be taken out of its file: a numbered item of Markdown, or one with children. */
+  mustStay?: true;
 }
 
 /** A record that cannot be stored. The caller refuses the file, or skips the record. */
@@ -16,6 +18,6 @@ export interface BadRow {
 
 export type Row = EdgeRow | BadRow;
 
-export type FileFormat = "ndjson" | "json" | "csv" | "parquet" | "graphml";
+export type FileFormat = "ndjson" | "json" | "csv" | "parquet" | "graphml" | "markdown";
 
 export type Batches<Item> = AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>;

@@ -1,18 +1,12 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import chardet from "chardet";
 import iconv from "iconv-lite";
-import { type Unpacked, unpack } from "./bytes.ts";
+import { BLOCK, type Unpacked, unpack } from "./bytes.ts";
 import { FileError, invalidOption, quote } from "./errors.ts";
+import { refuseUnlessText } from "./not-text.ts";
 import { Warnings } from "./warnings.ts";
 
-const UNICODE = ["utf8", "utf-32le", "utf-32be", "utf-16le", "utf-16be"];
-
-const NOT_TEXT = Object.entries({
-  "504b0304": "a zip archive or a spreadsheet",
-  d0cf11e0: "a spreadsheet",
-  "53514c69746520": "an SQLite database",
-  "28b52ffd": "compressed with Zstandard",
-  "1f8b": "gzipped twice",
-});
+const PARTLY_UTF8 = "only part of the file is valid UTF-8";
 
 export function countLineEnds(text: string): number {
   let count = 0;
@@ -20,11 +14,19 @@ export function countLineEnds(text: string): number {
   return count;
 }
 
+/** A few words do not tell one code page from another, so what the library finds to be no Unicode is Windows-1252. */
+const guessEncoding = (sample: Buffer): string =>
+  chardet.analyse(sample).find(({ name }) => name.startsWith("UTF"))?.name ?? "windows-1252";
+
+/** Read as Windows-1252, such a line would turn to nonsense. */
+const isUtf8Line = (line: string): boolean => /[\x80-\xff]/.test(line) && isUtf8(Buffer.from(line, "latin1"));
+
 /** Turns a file's bytes into text, and text back into the same bytes. */
 export class Codec {
   readonly marked: boolean;
   /** Undefined for as long as the file is plain ASCII. */
   #encoding: string | undefined;
+  #decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   #line = 1;
 
   constructor(
@@ -32,17 +34,13 @@ export class Codec {
     private readonly stated: string | undefined,
     private readonly warnings: Warnings,
   ) {
-    const [, kind] = NOT_TEXT.find(([signature]) => file.start.toString("hex", 0, 8).startsWith(signature)) ?? [];
-    if (kind) throw new FileError("unknown_format", `the file is ${kind}; save it as CSV, NDJSON or JSON`);
+    refuseUnlessText(file.start);
     if (stated !== undefined && !iconv.encodingExists(stated)) {
       throw invalidOption("encoding", `encoding ${quote(stated)} is not known; try a name like windows-1251`);
     }
-    const startAs = (encoding: string): string =>
-      iconv.decode(file.start.subarray(0, 4), encoding, { stripBOM: false });
-    const mark = UNICODE.find((encoding) => startAs(encoding)[0] === "\ufeff");
-    const unmarked = UNICODE.slice(-2).find((encoding) => /^[^\0\u0100-\uffff]{2}$/.test(startAs(encoding)));
-    this.marked = mark !== undefined;
-    this.#encoding = mark ?? stated?.replace(/^utf-?8$/i, "utf8") ?? unmarked;
+    this.marked = /^(?:efbbbf|fffe|feff|0000feff)/.test(file.start.toString("hex", 0, 4));
+    const isWide = !stated && file.start.subarray(0, 2).includes(0);
+    this.#encoding = this.marked || isWide ? guessEncoding(file.start.subarray(0, this.marked ? 4 : 32)) : stated;
   }
 
   encode(text: string): Buffer {
@@ -50,60 +48,51 @@ export class Codec {
   }
 
   async *decode(): AsyncGenerator<string> {
-    const isOther = this.#encoding && this.#encoding !== "utf8";
-    const decoder = isOther ? iconv.getDecoder(this.#encoding as string, { stripBOM: false }) : this.#utf8Decoder();
     let half = "";
     let mark = "\ufeff";
     for await (const block of this.file.bytes) {
-      const text = this.#checked(half + decoder.write(block));
+      const text = half + this.#textOf(block);
+      this.#line += countLineEnds(text);
       half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
       yield text.slice(Number(text[0] === mark), text.length - half.length);
       mark = "";
     }
-    yield this.#checked(half + (decoder.end() ?? ""));
+    yield half + this.#textOf();
   }
 
-  /** The library's own would turn bad bytes into U+FFFD, and so different facts into the same text. */
-  #utf8Decoder(): ReturnType<typeof iconv.getDecoder> {
-    let rest: Buffer = Buffer.alloc(0);
-    const write = (block: Buffer): string => {
-      const bytes = rest.length > 0 ? Buffer.concat([rest, block]) : block;
-      // The last character may go on in the next block.
-      const lead = bytes.subarray(-3).findLastIndex((byte) => byte >= 0xc0);
-      rest = bytes.subarray(-3).subarray(lead < 0 ? 3 : lead);
-      return this.#asUtf8OrWindows(bytes.subarray(0, bytes.length - rest.length));
-    };
-    return { write, end: () => this.#asUtf8OrWindows(rest) };
-  }
-
-  /** A file that is partly UTF-8 is damaged: as Windows-1252, its good lines would turn to nonsense. */
-  #asUtf8OrWindows(bytes: Buffer): string {
-    if (isAscii(bytes)) return bytes.toString("latin1");
-    if (this.#encoding !== "windows-1252" && isUtf8(bytes)) {
-      this.#encoding = "utf8";
-      return bytes.toString();
+  /** Without a block, what is left at the end. */
+  #textOf(block?: Buffer): string {
+    if (!this.#encoding && (!block || isAscii(block))) return block?.toString("latin1") ?? "";
+    if (block && !this.#encoding) {
+      // Only a full block can end in the middle of a character.
+      this.#encoding = guessEncoding(block.length < BLOCK ? Buffer.concat([block, Buffer.from("\n")]) : block);
+      if (this.#encoding === "windows-1252") this.warnings.add("assumed_encoding");
     }
-    for (const [index, line] of bytes.toString("latin1").split("\n").entries()) {
-      if (!/[\x80-\xff]/.test(line)) continue;
-      const encoding = isUtf8(Buffer.from(line, "latin1")) ? "utf8" : "windows-1252";
-      if (!this.#encoding && encoding !== "utf8") this.warnings.add("assumed_encoding", this.#line + index);
-      this.#encoding ??= encoding;
-      if (encoding !== this.#encoding) throw this.#invalid("only part of the file is valid UTF-8", index);
+    const encoding = this.#encoding as string;
+    this.#decoder ??= /^utf-?8$/i.test(encoding) ? strictUtf8() : iconv.getDecoder(encoding, { stripBOM: false });
+    let text: string;
+    try {
+      text = (block ? this.#decoder.write(block) : this.#decoder.end()) ?? "";
+    } catch {
+      throw this.#invalid(PARTLY_UTF8, String(block ?? "").split(/(?<=[^\ufffd])\ufffd/)[0]);
     }
-    return iconv.decode(bytes, "windows-1252");
-  }
-
-  #checked(text: string): string {
-    const at = /^utf/i.test(this.#encoding ?? "utf8") ? -1 : text.indexOf("\ufffd");
-    if (at >= 0) throw this.#invalid(`the bytes are not ${this.#encoding}`, countLineEnds(text.slice(0, at)));
-    this.#line += countLineEnds(text);
+    if (/^utf/i.test(encoding)) return text;
+    if (text.includes("\ufffd")) throw this.#invalid(`the bytes are not ${encoding}`, text.split("\ufffd")[0]);
+    const lines = this.stated ? [] : (block?.toString("latin1").split("\n") ?? []);
+    if (lines.some(isUtf8Line)) throw this.#invalid(PARTLY_UTF8, "\n".repeat(lines.findIndex(isUtf8Line)));
     return text;
   }
 
-  #invalid(problem: string, linesAhead: number): FileError {
+  #invalid(problem: string, textBefore = ""): FileError {
     const advice = `save it as UTF-8${this.stated ? "" : ", or pass its encoding"}`;
-    return new FileError("invalid_encoding", `${problem}; ${advice}`, this.#line + linesAhead);
+    return new FileError("invalid_encoding", `${problem}; ${advice}`, this.#line + countLineEnds(textBefore));
   }
+}
+
+/** The library's own would turn bad bytes into U+FFFD, and so different facts into the same text. */
+function strictUtf8(): ReturnType<typeof iconv.getDecoder> {
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  return { write: (block) => decoder.decode(block, { stream: true }), end: () => decoder.decode() };
 }
 
 /** The text of a file in UTF-8, or with a byte-order mark, gzipped or not. Throws `FileError`. */

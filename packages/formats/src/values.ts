@@ -1,5 +1,5 @@
 import { quote, RowProblem } from "./errors.ts";
-import { isObject, parseJson } from "./json-tokens.ts";
+import { isObject, parseJson } from "./json/tokens.ts";
 import { describeSize, LIMITS } from "./limits.ts";
 import type { WarningCode } from "./warnings.ts";
 
@@ -49,6 +49,17 @@ function component(value: unknown): number {
   throw new RowProblem(`embedding must hold only numbers, not ${quote(value)}`);
 }
 
+/** Whether it is a list of numbers, also as the text of a cell. */
+export function isVector(value: unknown): boolean {
+  const isNumber = (item: unknown): boolean =>
+    DECIMAL.test(String(item).trim()) || NOT_FINITE.test(String(item).trim());
+  if (typeof value === "string") return /^\s*[[{]/.test(value) && splitVector(value.trim()).every(isNumber);
+  return (
+    Array.isArray(value) &&
+    value.every((item) => item === null || typeof item === "number" || (typeof item === "string" && isNumber(item)))
+  );
+}
+
 export function readVector(value: unknown, warn: Warn): number[] | null {
   if (value === null || value === "") return null;
   const vector = typeof value === "string" ? splitVector(value.trim()) : Number.isNaN(value) ? [value] : value;
@@ -93,11 +104,12 @@ export function readList(value: unknown): string[] {
 
 function storableJson(value: unknown, depth: number, warn: Warn): unknown {
   if (typeof value === "string") return storable(value, "attributes");
-  if (typeof value === "bigint") {
+  if (typeof value === "bigint" || value === Infinity || value === -Infinity) {
     warn("number_as_text");
     return String(value);
   }
-  if (typeof value === "number" && !Number.isFinite(value)) {
+  // This is how pandas writes a missing value.
+  if (Number.isNaN(value)) {
     warn("number_as_null");
     return null;
   }

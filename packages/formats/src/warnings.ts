@@ -5,13 +5,15 @@ const MESSAGES = {
   empty_node: "The source or target is empty",
   ends_before_start: "The edge ends before it starts",
   unusable_vector: "The vector holds NaN, Infinity, null or a number too large, so the edge has no vector",
-  number_as_text: "An integer in attributes is too long for a JSON number, and was kept as text",
-  number_as_null: "NaN or Infinity in attributes was read as null",
+  number_as_text: "A number in attributes is too large for JSON, and was kept as text",
+  number_as_null: "NaN in attributes was read as null",
   no_statement: "No column was read as the fact or the relation; name one, as in columns=fact=NAME",
   no_fact: "No column was read as the fact; if one holds it, name it, as in columns=fact=NAME",
   assumed_encoding: "The file is not UTF-8 and was read as Windows-1252; if it is something else, pass encoding",
   lines_above_header: "Text above the header was passed over",
-  several_lists: "Edges that name no group come from more than one list, and were read as one project",
+  several_lists:
+    "Rows that name no group come from several lists, which may be different people's. So that lists do not merge, the later ones give their rows the field list_id",
+  stored_as_deleted: "The row has a time of deletion, so it is stored as deleted and no run looks at it",
   no_edges: "The file holds no edges",
 };
 
@@ -33,9 +35,20 @@ function listed(label: string, names: Set<string>): string {
   return names.size > 0 ? ` ${label}: ${shown.join(", ")}.` : "";
 }
 
+/** Counts by kind. Past a few kinds, the rest are counted together. */
+export class Tally {
+  readonly counts = new Map<string, number>();
+
+  add(kind: string, count: number): void {
+    const name = this.counts.has(kind) || this.counts.size < NAMES_SHOWN ? kind : "others";
+    if (count > 0) this.counts.set(name, (this.counts.get(name) ?? 0) + count);
+  }
+}
+
 /** One notice for each kind of warning, however many rows raise it. */
 export class Warnings {
   readonly #seen = new Map<WarningCode, Seen>();
+  readonly #passedOver = new Tally();
 
   constructor(private readonly onlyGroup?: string) {}
 
@@ -50,7 +63,18 @@ export class Warnings {
     for (const key of keys) if (seen.keys.size <= NAMES_SHOWN) seen.keys.add(key);
   }
 
+  /** Counts records that hold no memory that can be read. `kind` is a plural, such as `nodes`. */
+  passOver(kind: string, count = 1): void {
+    this.#passedOver.add(kind, count);
+  }
+
   list(): Notice[] {
+    const kinds = [...this.#passedOver.counts].map(([kind, count]) => `${kind}: ${count}`);
+    const message = `Records that were not read as memories, and are left alone: ${kinds.join("; ")}.`;
+    return [...this.#aboutRows(), ...(kinds.length > 0 ? [{ code: "passed_over", message }] : [])];
+  }
+
+  #aboutRows(): Notice[] {
     return [...this.#seen].map(([code, { count, lines, groups, keys }]) => {
       const shown = `${[...new Set(lines)].join(", ")}${count > lines.length ? ", …" : ""}`;
       const where = count === 1 ? `line ${shown}` : `${count} times: lines ${shown}`;

@@ -1,5 +1,5 @@
 import type { Change, Edge, EdgeSummary, IncomingEdge, NodeSummary } from "@compactor/contract";
-import { csvLines } from "./csv-cells.ts";
+import { csvLines } from "./csv/cells.ts";
 import type { Batches } from "./rows.ts";
 
 const SUMMARY = ["source", "relation", "target", "fact", "t_valid", "t_invalid", "created_at"] as const;

@@ -60,6 +60,11 @@ describe("a doubtful record", () => {
     }
   });
 
+  test("an infinite attribute is kept as text, since null would equal no attribute", async () => {
+    const { edges } = await read(withRaw('"fact":"f","limit":Infinity,"floor":-1e999,"missing":NaN'));
+    expect(edges[0].attributes).toEqual({ limit: "Infinity", floor: "-Infinity", missing: null });
+  });
+
   test("edges that end before they start are kept, under one warning", async () => {
     const backwards = { ...ada, t_valid: "2020-01-01T00:00:00.5Z", t_invalid: "2020-01-01T00:00:00Z" };
     const { edges, warnings } = await read(ndjson(ada, backwards, backwards));
@@ -75,6 +80,19 @@ describe("a doubtful record", () => {
   test.each([`"[""a"",""b c""]"`, `"['a', 'b c']"`, "['a' 'b c']", `"{a,""b c""}"`])("%s is a list", async (cell) => {
     const { edges } = await read(`source,target,provenance,embedding\na,b,${cell},[ 1. -2e-1]\n`);
     expect(edges).toMatchObject([{ provenance: ["a", "b c"], embedding: [1, -0.2] }]);
+  });
+});
+
+test.each([
+  ["89504e470d0a1a0a", /is an image; export/],
+  ["80049510000000", /is a Python pickle; .*json\.dump/],
+  [Buffer.from("SQLite format 3\0").toString("hex"), /is an SQLite database; .*sqlite3/],
+  ["504b030414000600", /is a workbook.*as CSV/],
+  ["d0cf11e0a1b11ae1", /is a workbook.*as CSV/],
+])("a file that starts with %s is refused as what it is, with how to export it", async (start, message) => {
+  await expect(read(Buffer.from(`${start}00ff`, "hex"))).rejects.toMatchObject({
+    code: "unknown_format",
+    message: expect.stringMatching(message),
   });
 });
 
@@ -96,6 +114,7 @@ describe("limits", () => {
     [`${good}\n{"fact":"`, "x", "line_too_long"],
     ['[{"fact":"', "x", "line_too_long"],
     ['source,target\na,"', "x\n", "line_too_long"],
+    ["- A note", " that goes on", "line_too_long"],
     ["[", "[", "nesting_too_deep"],
   ])("endless input after %j is refused, and let go of", async (start, filler, code) => {
     let closed = false;

@@ -17,6 +17,7 @@ describe("each tool's file", () => {
       "mem0",
       '{"results":[{"id":1}],"relations":[{"source":"ada","relationship":"KNOWS","destination":"bob"}]}',
       "json",
+      'under "results": 1',
     ],
     [
       "an MCP memory file",
@@ -25,12 +26,14 @@ describe("each tool's file", () => {
         { type: "relation", from: "ada", to: "bob", relationType: "KNOWS" },
       ),
       "ndjson",
+      "entities without observations: 1",
     ],
-    ["APOC's CSV", '_id,_labels,fact,_start,_end,_type\n"0",":P","x",,,\n,,,"ada","bob","KNOWS"\n', "csv"],
-  ])("reads %s, gzipped or not, leaving absent fields absent", async (_, text, format) => {
+    ["APOC's CSV", '_id,_labels,fact,_start,_end,_type\n"0",":P","x",,,\n,,,"ada","bob","KNOWS"\n', "csv", "nodes: 1"],
+  ])("reads %s, gzipped or not, leaving absent fields absent", async (_, text, format, unread = undefined) => {
+    const warnings = unread ? [{ code: "passed_over", message: expect.stringContaining(`: ${unread}.`) }] : [];
     for (const content of [text, gzipSync(text)]) {
       const file = await read(content);
-      expect(file).toMatchObject({ format, problems: [], warnings: [] });
+      expect(file).toMatchObject({ format, problems: [], warnings });
       expect(file.edges).toStrictEqual([ada]);
     }
   });
@@ -118,8 +121,20 @@ describe("a JSON document", () => {
     expect(problems.map(({ line }) => line)).toEqual([2, 4]);
   });
 
-  test("warns when edges of several lists would become one project", async () => {
-    expect((await read(JSON.stringify({ ann: [ada], ben: [ada] }))).codes).toEqual(["several_lists"]);
+  test.each([
+    [{ ann: [ada], ben: [ada, ada] }, "ben"],
+    [
+      [
+        { user: "ann", edges: [ada] },
+        { user: "ben", edges: [ada, ada] },
+      ],
+      "1.edges",
+    ],
+    [{ ann: [{ text: "Likes tea" }], ben: [{ text: "Likes tea" }, { text: "Likes tea" }] }, "ben"],
+  ])("keeps the rows of several lists apart by a field, as they may be different people's", async (document, list) => {
+    const { edges, codes } = await read(JSON.stringify(document));
+    expect(edges.map(({ attributes }) => attributes?.list_id)).toEqual([undefined, list, list]);
+    expect(codes).toEqual(["several_lists"]);
   });
 
   test.each([
@@ -155,9 +170,28 @@ describe("a file as people save it", () => {
     expect((await read(content, { encoding: "windows-1251" })).edges[0].source).toBe("Мир");
   });
 
-  test("refuses a file that is only partly UTF-8", async () => {
-    const content = Buffer.concat([Buffer.from(clean), Buffer.from("é,b,c\n", "latin1")]);
-    await expect(read(content)).rejects.toMatchObject(refusal("invalid_encoding", 3));
+  test.each([1, 50])("refuses a file that is only partly UTF-8, in %i lines", async (lines) => {
+    const content = Buffer.concat([
+      Buffer.from(clean + "Zoë,Köln,é\n".repeat(lines - 1)),
+      Buffer.from("é,b,c\n", "latin1"),
+    ]);
+    // The line that is named is one of the rarer kind, if there is one.
+    await expect(read(content)).rejects.toMatchObject(refusal("invalid_encoding", lines === 1 ? 2 : lines + 2));
+  });
+
+  test.each(["utf8", "windows-1252"])("reads %s whose first accent comes anywhere, even last", async (encoding) => {
+    for (const length of encoding === "utf8" ? [5, 65_529, 65_530, 65_531, 200_000] : [5, 200_000]) {
+      const { edges } = await read(
+        iconv.encode(
+          `text\n${"x"
+            .repeat(99)
+            .concat("\n")
+            .repeat(length / 100)}${"x".repeat(length % 100)}é`,
+          encoding,
+        ),
+      );
+      expect(edges.at(-1).fact.at(-1)).toBe("é");
+    }
   });
 
   test.each(["utf8", "utf-16le"])("keeps characters whole across blocks of %s", async (encoding) => {
@@ -185,6 +219,34 @@ describe("unknown column names", () => {
 
   test.each(["fact=Sentense", "colour=x", "fact"])("refuses the mapping %s", async (columns) => {
     await expect(read(ndjson(ada), { columns })).rejects.toMatchObject(refusal("invalid_option"));
+  });
+
+  test("a guessed column can be left unmapped, and is then an attribute", async () => {
+    const file = "ID,Project,Person,Thing,Note,Created At\n1,Apollo,Ana,Acme,Ana works at Acme,Q1 2024\n";
+    const { rows } = await read(file, { columns: "source=Person,target=Thing,fact=Note,id=,project=, created_at= " });
+    const attributes = { ID: "1", Project: "Apollo", "Created At": "Q1 2024" };
+    expect(rows).toEqual([
+      { line: 2, group: null, edge: { source: "Ana", target: "Acme", fact: "Ana works at Acme", attributes } },
+    ]);
+  });
+
+  test.each([
+    ["Entity1;Entity2;Said\nAna;Acme;Ana sells anvils, springs, rockets, and glue.\nBo;Oslo;Bo lives in Oslo.\n"],
+    [
+      'Entity1,Entity2,Said\nAna,Acme,"Ana works at Acme.\nShe covers sales, support, billing, and hiring.\nSince May."\nBo,Oslo,Bo.\n',
+    ],
+    ['Entity1,Entity2,Said\nAna,Acme,"Ana covers:\n- sales\n- support"\nBo,Oslo,Bo.\n'],
+    ["Entity1,Entity2,Said\nAna,Acme,Ana works at Acme\nBo,Oslo,Bo lives in Oslo, Norway\nCy,Tea\n"],
+    ["Our memory, 2025\n\nEntity1,Entity2,Said\nAna,Acme,text\nBo,Oslo,data\n"],
+    ["Entity1\tEntity2\tSaid\n"],
+  ])("those offered are the header's, and no pieces of a row: %j", async (text) => {
+    await expect(read(text)).rejects.toMatchObject({ particulars: { columns: ["Entity1", "Entity2", "Said"] } });
+  });
+
+  test("once they are mapped, the ragged rows are named", async () => {
+    const text = "Who,Whom,Sentence\nAna,Acme,Ana works at Acme\nBo,Oslo,Bo lives in Oslo, Norway\nCy,Tea\n";
+    const { problems } = await read(text, { columns: "source=Who,target=Whom,fact=Sentence" });
+    expect(problems.map(({ line }) => line)).toEqual([3, 4]);
   });
 
   test("refuses two columns for one field", async () => {

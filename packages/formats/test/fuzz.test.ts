@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FileError, rewriteEdges } from "../src/index.ts";
+import { FileError } from "../src/index.ts";
 import { anyFile, fuzzRuns, KINDS } from "./any-file.ts";
-import { bytesOf, collect, read } from "./reading.ts";
+import { read, rewrite as rewriteWith } from "./reading.ts";
 
 const options = { date_order: "dmy" };
-const rewrite = (bytes, fate) => collect(rewriteEdges(bytesOf(bytes), options, () => fate));
+const rewrite = (bytes, fate) => rewriteWith(bytes, () => fate, options);
 
 test.each(KINDS)("any %s file gives a FileError, or rows that can be stored and rewritten", async (kind) => {
   const outcomes = new Set();
@@ -17,7 +17,7 @@ test.each(KINDS)("any %s file gives a FileError, or rows that can be stored and 
     if (!file) return;
     expect(JSON.stringify(file.edges).replaceAll("\\\\", "")).not.toMatch(/\\u0000|\\ud[89a-f]/);
     // Gzip, and damaged UTF-16 or UTF-32, need not come out as the same bytes.
-    if (!["ndjson", "csv"].includes(file.format) || bytes.subarray(0, 8).includes(0) || bytes[0] >= 0xfe) return;
+    if (["parquet", "graphml"].includes(file.format) || bytes.subarray(0, 8).includes(0) || bytes[0] >= 0xfe) return;
     expect(await rewrite(bytes, "keep")).toEqual(bytes);
     const patched = await read(await rewrite(bytes, { provenance: ["p"] }), options);
     const withoutProvenance = ({ edges }) => edges.map(({ provenance: _, ...edge }) => edge);

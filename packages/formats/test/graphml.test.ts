@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { isRewritable, LIMITS } from "../src/index.ts";
+import { LIMITS, whyNotRewritable } from "../src/index.ts";
 import { bytesOf, read, refusal } from "./reading.ts";
 
 const graph = (body, keys = "") => `<graphml>${keys}<graph>\n${body}\n</graph></graphml>`;
@@ -95,7 +95,7 @@ test.each([
 });
 
 test("tells that it cannot be rewritten", async () => {
-  expect(await isRewritable(bytesOf(lightrag))).toBe(false);
+  expect(await whyNotRewritable(() => bytesOf(lightrag))).toMatch(/GraphML/);
 });
 
 test("an edge's desc is its description, and overwrites no data of that name", async () => {

@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { readEdges } from "../src/index.ts";
+import { readEdges, rewriteEdges } from "../src/index.ts";
 
 export const bytesOf = (content) => Readable.from([Buffer.from(content)]);
 
@@ -24,5 +24,22 @@ export async function read(content, options = {}) {
     codes: reading.warnings.map(({ code }) => code),
   };
 }
+
+/** `fateOf` also gets the row's place among the rows. */
+export function rewrite(content, fateOf, options = {}, newNames = undefined) {
+  let place = 0;
+  return collect(
+    rewriteEdges(
+      () => bytesOf(content),
+      options,
+      (row) => fateOf(row, place++) ?? "keep",
+      newNames,
+    ),
+  );
+}
+
+/** The text of a file without the rows at these places. */
+export const without = async (content, ...places) =>
+  String(await rewrite(content, (_, place) => (places.includes(place) ? "drop" : "keep")));
 
 export const refusal = (code, line = undefined) => ({ name: "FileError", code, ...(line ? { line } : {}) });

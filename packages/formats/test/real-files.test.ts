@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { readEdges, rewriteEdges } from "../src/index.ts";
-import { bytesOf, collect, ndjson, read, refusal } from "./reading.ts";
+import { readEdges } from "../src/index.ts";
+import { ndjson, read, refusal, rewrite } from "./reading.ts";
 
 describe("the relation and the fact", () => {
   test("a label in type or name is the relation", async () => {
@@ -39,11 +39,18 @@ describe("as tools write it", () => {
   test.each(["_type", null])("an MCP memory file whose lines are marked by %s", async (key) => {
     const mark = (type) => key && { [key]: type };
     const text = ndjson(
-      { ...mark("entity"), name: "ada", entityType: "person", observations: [] },
+      { ...mark("entity"), name: "ada", entityType: "person", observations: ["Is tall"] },
       { ...mark("relation"), from: "ada", to: "bob", relationType: "KNOWS" },
     );
     const { rows, warnings } = await read(text);
-    expect(rows).toEqual([{ line: 2, group: null, edge: { source: "ada", target: "bob", relation: "KNOWS" } }]);
+    expect(rows).toEqual([
+      {
+        line: 1,
+        group: null,
+        edge: { source: "ada", target: "", fact: "Is tall", attributes: { entityType: "person" } },
+      },
+      { line: 2, group: null, edge: { source: "ada", target: "bob", relation: "KNOWS" } },
+    ]);
     expect(warnings).toEqual([]);
   });
 
@@ -68,7 +75,7 @@ describe("as tools write it", () => {
     const line = (episodes) =>
       ndjson({ source, target, relationship: { type: "R", properties: { user: 7, episodes } } });
     expect((await read(line(["a"]))).edges).toMatchObject([{ provenance: ["a"], attributes: { user: 7 } }]);
-    const output = await collect(rewriteEdges(bytesOf(line(["a"])), {}, () => ({ provenance: ["a", "b"] })));
+    const output = await rewrite(line(["a"]), () => ({ provenance: ["a", "b"] }));
     expect(String(output)).toBe(line(["a", "b"]));
   });
 

@@ -11,7 +11,7 @@ import {
 } from "@compactor/contract";
 import type { Database, Ledger, Paging, Range, Run, Search, Slice, Tx } from "@compactor/ledger";
 import type { BatchToApply, Copy, Edge, Fields, Merge, Pair, Timeline, Traits } from "@compactor/rules";
-import type { IncomingRow, Stored } from "./importing.ts";
+import type { ImportChoices, IncomingRow, Stored } from "./importing.ts";
 import type { Mark, MarksWanted } from "./marks.ts";
 import type { NodeStore } from "./nodes.ts";
 import type { BlockShare, EdgeVector, VectorSource } from "./vectors.ts";
@@ -64,7 +64,7 @@ export interface EdgeStore extends StoreDefaults {
   /** One for each edge, in any order. */
   readMarks(project: string, wanted: MarksWanted, onMark: (mark: Mark) => void): Promise<void>;
   /** Only the built-in table takes imports. */
-  importEdges?(project: string, rows: AsyncIterable<IncomingRow[]>, isDryRun?: boolean): Promise<Stored>;
+  importEdges?(project: string, rows: AsyncIterable<IncomingRow[]>, choices?: ImportChoices): Promise<Stored>;
   /** Where nodes can merge; otherwise, if the store can say, why not. */
   nodes?: NodeStore | string;
   forRun(run: Run, ledger: Ledger): RunEdges;

@@ -90,3 +90,41 @@ test("a typed name is trimmed, unless a project is stored under it as typed, and
   await press("Preview");
   await shows("A name needs more than spaces, or one or two dots.");
 });
+
+const csvFile = (text) => ({ name: "memory.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+
+test("offers the header's columns, unmaps wrong guesses, and leads past a repeated id", async () => {
+  const project = newProject();
+  const { field, page, press, shows, expectAccessible } = await open(`/import?project=${project}`, { expects: [422] });
+  const rows = '1;Apollo;"Ana sells anvils, springs, glue,\nand rockets";Q1 2024\n1;Gemini;Ana lives in Oslo;Q2 2024\n';
+  await field("File").setInputFiles(csvFile(`ID;Project;Note;Created At\n${rows}`));
+  await press("Preview");
+  await shows("Choose the columns");
+  expect((await field("Fact column").locator("option").allTextContents()).slice(2)).toEqual([
+    "Created At",
+    "ID",
+    "Note",
+    "Project",
+  ]);
+
+  await field("Fact column").selectOption("Note");
+  await shows("2 rows cannot be read");
+  await page.getByText("Ids, groups, times and more").click();
+  await field("Recorded column").selectOption("No column");
+  await shows("The file holds 2 groups");
+  await field("Group column").selectOption("No column");
+  await shows(/line 4: the id "1" is also on line 2.* Nothing was stored. Keep only/);
+  await expectAccessible();
+  await press("Keep every row, and read no column as the id");
+  await press("Import 2 edges");
+  await shows("Imported 2 edges");
+  expect(await idsIn(project)).toHaveLength(2);
+});
+
+test("the preview says that a group would mix in, that rows are there already, and that one is deleted", async () => {
+  const project = await projectOf([{ id: "a", source: "", relation: "", target: "", fact: "Likes tea" }]);
+  const { field, press, shows } = await open(`/import?project=${project}`);
+  await field("File").setInputFiles(csvFile("project,text,deleted_at\nbo,Likes tea,\nbo,Smokes,2026-01-01\n"));
+  await press("Preview");
+  await shows(/Smokes stored as deleted.* probably there already.* two groups would mix/);
+});

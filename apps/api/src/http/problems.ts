@@ -42,6 +42,7 @@ export const statusOf = {
   not_migrated: 503,
   invalid_setting: 503,
   search_timed_out: 503,
+  temporary_folder_unusable: 503,
 } as const;
 
 export type ProblemCode = keyof typeof statusOf;

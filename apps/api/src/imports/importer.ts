@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { type ImportResult, type Notice, OneOf, requireReachableName, Text } from "@compactor/contract";
-import { ReadOptions, Screening } from "@compactor/formats";
-import type { Stored } from "@compactor/store";
+import { IdClashes, ReadOptions, Screening } from "@compactor/formats";
+import type { IncomingRow, Stored } from "@compactor/store";
 import pLimit from "p-limit";
 import Type, { type Static } from "typebox";
 import { Refusal } from "../http/problems.ts";
@@ -13,6 +13,12 @@ export const ImportOptions = Strict({
   dry_run: Type.Optional(Type.Boolean({ description: "Say what the import would do, and store nothing." })),
   on_error: Type.Optional(
     OneOf(["fail", "skip"], { description: "`skip` stores the good rows of a file with bad ones. Default: `fail`." }),
+  ),
+  on_repeated_id: Type.Optional(
+    OneOf(["fail", "last"], {
+      description:
+        "Where one id stands on different nodes, words or owners, `last` stores only its last row. Default: `fail`.",
+    }),
   ),
   group: Type.Optional(
     Text({ description: "Store only the edges of this project or group of the file; if empty, those that name none." }),
@@ -44,9 +50,11 @@ export class Importer {
     }
     return withUpload(request, async ({ bytes, isWhole, signal }) => {
       const rows = new Screening(bytes, options, signal);
-      const stored = await (isWhole ? this.arrived : this.arriving)(() => importEdges(project, rows, options.dry_run));
+      const checkRepeats = options.on_repeated_id === "last" ? undefined : refuseClashes;
+      const choices = { isDryRun: options.dry_run, checkRepeats };
+      const stored = await (isWhole ? this.arrived : this.arriving)(() => importEdges(project, rows, choices));
       const { inserted, updated, unchanged } = stored;
-      const result = { inserted, updated, unchanged, ...rows.outcome() };
+      const result = { inserted, updated, unchanged, ...rows.outcome(), ...(rows.group && { group: rows.group }) };
       const group = rows.group ? ` Group: ${JSON.stringify(rows.group)}.` : "";
       for (const notice of warningsOf(stored)) result.warnings.push({ ...notice, message: notice.message + group });
       return options.dry_run ? { ...result, first_edges: rows.first } : result;
@@ -54,8 +62,26 @@ export class Importer {
   }
 }
 
-function warningsOf({ overridden: { count, lines }, weakenedSurvivors, mergedNames }: Stored): Notice[] {
+async function refuseClashes(repeats: AsyncIterable<IncomingRow[]>): Promise<void> {
+  const clashes = new IdClashes(true);
+  for await (const rows of repeats) {
+    for (const { line, edge } of rows) clashes.see(line, edge);
+    if (clashes.isFull) break;
+  }
+  clashes.refuseAny();
+}
+
+function warningsOf({
+  overridden: { count, lines },
+  weakenedSurvivors,
+  mergedNames,
+  probablyStored,
+}: Stored): Notice[] {
   const warnings: Notice[] = [];
+  if (probablyStored > 0) {
+    const message = `Rows without an id that are probably there already, and would be added again: ${probablyStored}. A stored edge has their words.`;
+    warnings.push({ code: "probably_stored", message });
+  }
   if (count > 0) {
     const where = [...new Set(lines)].join(", ") + (count > lines.length ? ", …" : "");
     const message = `Rows that gave way to a later row with the same id: ${count} (line ${where}).`;

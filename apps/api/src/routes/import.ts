@@ -31,7 +31,14 @@ export function importRoutes(api: Api, services: Services): void {
         querystring: ImportOptions,
         upload,
         response: { 200: answer("What was stored, or in a dry run would be.", ImportResult) },
-        problems: ["upload_stalled", "import_refused", "import_conflict", "file_too_large", ...CONTENT_FAULTS],
+        problems: [
+          "upload_stalled",
+          "import_refused",
+          "import_conflict",
+          "file_too_large",
+          "temporary_folder_unusable",
+          ...CONTENT_FAULTS,
+        ],
       },
     },
     async ({ raw, params: { project }, query, caller }) => {

@@ -22,7 +22,13 @@ interface Outcome extends Omit<Split, "groups"> {
 async function importInto(project: string, path: string, flags: ImportFlags, context: Context): Promise<Outcome> {
   requireReachableName(project);
   const client = connect(flags, context, context.interrupted);
-  const query = { ...readOptionsOf(flags), group: flags.group, on_error: flags.onError, dry_run: flags.dryRun };
+  const query = {
+    ...readOptionsOf(flags),
+    group: flags.group,
+    on_error: flags.onError,
+    on_repeated_id: flags.onRepeatedId,
+    dry_run: flags.dryRun,
+  };
   const input = await openInput(path, context.interrupted);
   const { inserted, updated, unchanged, first_edges, ...reading } = await withReadProgress(input, (bytes) =>
     client.importEdges(project, bytes, query),
@@ -32,7 +38,7 @@ async function importInto(project: string, path: string, flags: ImportFlags, con
 
 function importEachGroup(path: string, flags: ImportFlags, context: Context): Promise<Outcome> {
   const client = connect(flags, context);
-  const options = { signal: context.interrupted, dry_run: flags.dryRun };
+  const options = { signal: context.interrupted, dry_run: flags.dryRun, on_repeated_id: flags.onRepeatedId };
   return withScratch(async ({ files }) => {
     const input = await openInput(path, context.interrupted);
     const { groups, ...reading } = await withReadProgress(input, (bytes) => splitByGroup(bytes, flags, files));
@@ -50,8 +56,10 @@ function importEachGroup(path: string, flags: ImportFlags, context: Context): Pr
   });
 }
 
-const describeEdge = ({ source, relation = "", target, fact }: IncomingEdge): string =>
-  `  ${shorten(source, 40)} -[${shorten(relation, 40)}]-> ${shorten(target, 40)}${fact ? `: ${shorten(fact, 100)}` : ""}`;
+function describeEdge({ source, relation = "", target, fact = "" }: IncomingEdge): string {
+  const link = relation || target ? ` -[${shorten(relation, 40)}]-> ${shorten(target, 40)}` : "";
+  return `  ${[shorten(source, 40) + link, shorten(fact, 100)].filter(Boolean).join(": ")}`;
+}
 
 function describe({ project, inserted, updated, unchanged, ...more }: Outcome["projects"][number]): string[] {
   const counts = `${count(inserted, "edge")} new, ${number(updated)} updated, ${number(unchanged)} unchanged`;

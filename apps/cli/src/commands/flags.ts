@@ -84,6 +84,11 @@ export function addCompactionFlags(command: Command): void {
       "ask about pairs above it (default: 0.9); none, with --scope same_nodes, needs no embeddings",
       orNone(decimal),
     )
+    .option(
+      "--spelling-threshold <cosine>",
+      "the same where no edge has a vector, so that spellings are compared (default: 0.6)",
+      decimal,
+    )
     .addOption(scope.choices(["project", "same_nodes", "both"]))
     .option("--fold-text", "exact copies may differ in case, spacing and a final full stop")
     .addOption(keep.choices(["newest", "fullest"]))
@@ -107,6 +112,7 @@ export function addCompactionFlags(command: Command): void {
 export interface FileFlags extends Flags {
   group?: string;
   onError?: "fail" | "skip";
+  onRepeatedId?: "fail" | "last";
 }
 
 export function addFileFlags(command: Command): void {
@@ -116,7 +122,18 @@ export function addFileFlags(command: Command): void {
     .optionsGroup("Reading the file:")
     .option("--group <name>", "take only this project or group of the file")
     .addOption(choice("--on-error <action>", "what a bad row does (default: fail)", "fail", "skip"))
-    .option("--columns <pairs>", "your names for the fields, as in source=From,target=To,fact=Sentence")
+    .addOption(
+      choice(
+        "--on-repeated-id <action>",
+        "last takes only the last row of an id that is on different facts",
+        "fail",
+        "last",
+      ),
+    )
+    .option(
+      "--columns <pairs>",
+      "your names for the fields, as in fact=Sentence,source=From; id= reads no column as the id",
+    )
     .addOption(choice("--date-order <order>", "how to read 03/04/2025", "dmy", "mdy"))
     .addOption(choice("--epoch-unit <unit>", "the unit of times given as a number", "s", "ms", "us"))
     .addOption(choice("--delimiter <name>", "for CSV", "comma", "semicolon", "tab", "pipe"))

@@ -21,16 +21,18 @@ export function addLocalCommands(program: Command, context: Context): void {
       "Compact a file on a throwaway PostgreSQL and Temporal, each of its groups apart. " +
         "The file is never changed, and no database of yours is touched.",
     )
-    .argument("<file>", "NDJSON, JSON, CSV, Parquet or GraphML, gzipped or not; - is standard input")
+    .argument("<file>", "NDJSON, JSON, CSV, Markdown, Parquet or GraphML, gzipped or not; - is standard input")
     .addOption(
       program
-        .createOption("-o, --out <file>", "write the compacted file here (for NDJSON, CSV or an MCP memory file)")
+        .createOption("-o, --out <file>", "write the compacted file here (not for Parquet or GraphML)")
         .conflicts("dryRun"),
     )
+    .option("--merge-nodes", "first merge the nodes that are one thing under several names, through Claude")
     .addHelpText(
       "after",
       examples(
-        "compactor run memory.jsonl --out compacted.jsonl",
+        "compactor run MEMORY.md --fold-text --out MEMORY.new.md",
+        "compactor run memory.jsonl --tier 2 --merge-nodes --out compacted.jsonl",
         "compactor run edges.csv --tier 2 --max-llm-calls 0     # what would tier 2 cost?",
       ),
     )

@@ -15,7 +15,7 @@ export async function importGroup(
   client: CompactorClient,
   { project, file }: Group,
   known: Notice[],
-  options: { signal: AbortSignal; dry_run?: boolean },
+  options: { signal: AbortSignal; dry_run?: boolean; on_repeated_id?: "fail" | "last" },
 ): Promise<Imported> {
   const { size: total } = await stat(file);
   const { inserted, updated, unchanged, first_edges, ...result } = await withProgress((show) => {

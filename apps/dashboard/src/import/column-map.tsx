@@ -1,8 +1,11 @@
 import type { JSX } from "preact";
 import { SelectField } from "../ui/fields.tsx";
 
-/** For a field, the column that a person chose. */
+/** For a field, the column that a person chose, or `UNMAPPED`. */
 export type Mapping = Record<string, string>;
+
+/** No column is to be read as the field. No column has this name, as names are trimmed. */
+export const UNMAPPED = " ";
 
 /** A file's columns, and for each field those that the service read as it. */
 export interface Columns {
@@ -10,7 +13,7 @@ export interface Columns {
   read: Record<string, string[]>;
 }
 
-const MAIN = { source: "Source", relation: "Relation", target: "Target", fact: "Fact" };
+const MAIN = { fact: "Fact", source: "Source", relation: "Relation", target: "Target" };
 const FURTHER = {
   id: "Id",
   group: "Group",
@@ -26,8 +29,10 @@ const FURTHER = {
 
 export const optionOf = (mapping: Mapping): string | undefined =>
   Object.entries(mapping)
-    .flatMap(([field, column]) => (column ? [`${field}=${column}`] : []))
+    .flatMap(([field, column]) => (column ? [`${field}=${column.trim()}`] : []))
     .join(",") || undefined;
+
+const NO_COLUMN: [string, string] = [UNMAPPED, "No column"];
 
 interface ColumnMapProps {
   columns: Columns;
@@ -36,6 +41,7 @@ interface ColumnMapProps {
 }
 
 export function ColumnMap({ columns: { names, read }, mapping, onChange }: ColumnMapProps): JSX.Element {
+  const isRead = Object.keys(read).length > 0;
   const fields = (labels: Record<string, string>): JSX.Element => (
     <div class="field-grid columns-map">
       {Object.entries(labels).map(([field, label]) => (
@@ -43,7 +49,18 @@ export function ColumnMap({ columns: { names, read }, mapping, onChange }: Colum
           key={field}
           label={`${label} column`}
           options={[
-            ["", mapping[field] ? "Tell from the file" : read[field] ? `${read[field].join(" or ")} (found)` : "None"],
+            [
+              "",
+              mapping[field]
+                ? "Tell from the file"
+                : read[field]
+                  ? `${read[field].join(" or ")} (found)`
+                  : isRead
+                    ? "None"
+                    : "Tell from the file",
+            ],
+            // Offered also where the file was refused, since a wrong guess may be why.
+            ...(read[field] || mapping[field] || !isRead ? [NO_COLUMN] : []),
             ...names.map((name): [string, string] => [name, name]),
           ]}
           value={mapping[field] ?? ""}

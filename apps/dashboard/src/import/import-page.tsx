@@ -4,18 +4,18 @@ import { problemOf } from "../api/errors.ts";
 import { projectMeantBy, useProjectNames } from "../projects/names.ts";
 import { Field, TextField } from "../ui/fields.tsx";
 import { Form } from "../ui/form.tsx";
-import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loading } from "../ui/states.tsx";
-import { ColumnMap, type Columns, type Mapping, optionOf } from "./column-map.tsx";
+import { ColumnMap, type Columns, type Mapping, optionOf, UNMAPPED } from "./column-map.tsx";
+import { FileFault } from "./file-fault.tsx";
 import { type Outcome, Outcomes } from "./outcomes.tsx";
 import { PreviewCard } from "./preview-card.tsx";
 import { type Reading, ReadingOptions } from "./reading-options.tsx";
 import { type Preview, previewOf } from "./upload.ts";
 
 const FORMATS =
-  "JSON, NDJSON, CSV, Parquet or GraphML, gzipped or not: plain edges, or an export of Graphiti, Zep, mem0, " +
-  "the MCP memory server, LightRAG, GraphRAG or Neo4j.";
+  "JSON, NDJSON, CSV, Markdown, Parquet or GraphML, gzipped or not: sentences, notes, edges, or an export of mem0, " +
+  "the MCP memory server, Qdrant, Chroma, LanceDB, Graphiti, Zep, LightRAG, GraphRAG or Neo4j.";
 
 /** All that was chosen for one file, and what has been learned of its columns. */
 interface Choice {
@@ -82,7 +82,13 @@ export function ImportPage({ initialProject = "" }: { initialProject?: string })
   }
 
   const { preview, error, isLoading = false } = sight;
-  const needsNodes = !!problemOf(error)?.columns?.length;
+  const problem = problemOf(error);
+  // The page answers a fault of the file itself, below the form. Any other is the form's.
+  const fileFault = problem?.status === 422 || problem?.field === "columns" ? problem : undefined;
+  function choose(next: Choice): void {
+    setChoice(next);
+    begin(next);
+  }
   const submit = (
     <button type="submit" class={preview ? undefined : "primary"} aria-busy={isLoading}>
       Preview
@@ -90,7 +96,7 @@ export function ImportPage({ initialProject = "" }: { initialProject?: string })
   );
   return (
     <Page title="Import a file" lead="You see how the file is read before anything is stored." isNarrow>
-      <Form class="card" error={needsNodes ? undefined : error} actions={submit} onSubmit={() => begin(choice)}>
+      <Form class="card" error={fileFault ? undefined : error} actions={submit} onSubmit={() => begin(choice)}>
         <Field label="File" hint={FORMATS}>
           {(control) => <input {...control} type="file" required onChange={takeFile} onCancel={takeFile} />}
         </Field>
@@ -116,21 +122,18 @@ export function ImportPage({ initialProject = "" }: { initialProject?: string })
           }}
         />
       </Form>
-      {needsNodes && (
-        <Notice tone="warning">
-          {problemOf(error)?.code === "unknown_format"
-            ? "No edges were found in this file. Choose the columns that hold each edge's source and target."
-            : error?.message}
-        </Notice>
+      {fileFault && (
+        <FileFault
+          problem={fileFault}
+          onNoId={() => choose({ ...choice, mapping: { ...choice.mapping, id: UNMAPPED } })}
+          onLastRow={() => choose({ ...choice, reading: { ...choice.reading, on_repeated_id: "last" } })}
+        />
       )}
       {choice.columns && outcomes.length === 0 && (
         <ColumnMap
           columns={choice.columns}
           mapping={choice.mapping}
-          onChange={(mapping) => {
-            setChoice({ ...choice, mapping });
-            begin({ ...choice, mapping });
-          }}
+          onChange={(mapping) => choose({ ...choice, mapping })}
         />
       )}
       {isLoading && !preview && <Loading what="the preview" />}

@@ -6,6 +6,7 @@ import { linkTo } from "../routes.ts";
 import { count, number } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { edgesIn } from "./upload.ts";
+import { inPageWords } from "./wording.ts";
 
 /** With neither a result nor an error, it was not tried. */
 export interface Outcome {
@@ -42,7 +43,8 @@ export function Outcomes({ outcomes }: { outcomes: Outcome[] }): JSX.Element {
             </>
           ) : (
             <p>
-              <bdi class="name">{project}</bdi> <small class="caution">{error ? messageOf(error) : "Not tried."}</small>
+              <bdi class="name">{project}</bdi>{" "}
+              <small class="caution">{error ? inPageWords(messageOf(error)) : "Not tried."}</small>
             </p>
           )}
         </article>
@@ -52,9 +54,6 @@ export function Outcomes({ outcomes }: { outcomes: Outcome[] }): JSX.Element {
 }
 
 export function Warnings({ result, except }: { result: ImportResult; except: string[] }): JSX.Element {
-  // The page has controls for what the service's advice spells as options.
-  const inPageWords = (message: string): string =>
-    message.replace(", as in columns=fact=NAME", " under Columns").replace(" An empty group= picks them.", "");
   return (
     <>
       {result.warnings

@@ -7,8 +7,9 @@ import { ErrorNotice, Notice } from "../ui/notice.tsx";
 import { EveryGroup } from "./every-group.tsx";
 import { type Outcome, Warnings } from "./outcomes.tsx";
 import { edgesIn, hasUngrouped, type Preview, upload } from "./upload.ts";
+import { inPageWords } from "./wording.ts";
 
-const FORMAT_NAMES: Record<string, string> = { parquet: "Parquet", graphml: "GraphML" };
+const FORMAT_NAMES: Record<string, string> = { parquet: "Parquet", graphml: "GraphML", markdown: "Markdown" };
 
 interface PreviewCardProps {
   preview: Preview;
@@ -19,7 +20,7 @@ interface PreviewCardProps {
 }
 
 export function PreviewCard({ preview, isLoading, onGroup, onImported }: PreviewCardProps): JSX.Element {
-  const { project, result, badLines, groups, options } = preview;
+  const { project, result, badLines, groups, options, mixesGroups } = preview;
   const { isBusy, error, perform } = useAction();
   const store = async (): Promise<void> => onImported([{ project, result: await upload(project, preview) }]);
   const choices = groups.map((name): [string, string] => [name, name]);
@@ -48,13 +49,20 @@ export function PreviewCard({ preview, isLoading, onGroup, onImported }: Preview
           It would also overwrite {count(result.updated, "stored edge")} of the same id. An import cannot be undone.
         </Notice>
       )}
+      {mixesGroups && (
+        <Notice tone="warning">
+          <bdi class="name">{project}</bdi> has edges already. Unless they are of the group{" "}
+          <bdi class="name">{result.group}</bdi> too, two groups would mix, and a run could merge one's facts into the
+          other's. To keep them apart, name another project.
+        </Notice>
+      )}
       <ErrorNotice error={error} />
       <div class="actions">
         {isBusy && <p class="muted">Importing. Keep this page open.</p>}
         {groups.length > 0 && <EveryGroup preview={preview} disabled={isLoading || isBusy} onImported={onImported} />}
         <button
           type="button"
-          class={result.updated > 0 ? "destructive" : "primary"}
+          class={result.updated > 0 || mixesGroups ? "destructive" : "primary"}
           disabled={isLoading || edgesIn(result) === 0}
           aria-busy={isBusy}
           onClick={() => perform(store)}
@@ -72,25 +80,28 @@ function FirstEdges({ result: { first_edges = [], other_columns } }: { result: I
   return (
     <>
       <ol class="first-edges" aria-label="The first edges">
-        {first_edges.map(({ source, relation, target, fact, t_valid, t_invalid }, place) => (
+        {first_edges.map(({ source, relation, target, fact, t_valid, t_invalid, deleted_at }, place) => (
           <li key={place}>
             {fact && (
               <p class="fact" dir="auto">
                 {fact}
               </p>
             )}
-            <p class={fact ? "triple" : "fact"}>
-              <bdi>{source}</bdi> →{" "}
-              {relation && (
-                <>
-                  <bdi>{relation}</bdi> →{" "}
-                </>
-              )}
-              <bdi>{target}</bdi>
-            </p>
+            {(source || relation || target) && (
+              <p class={fact ? "triple" : "fact"}>
+                <bdi>{source}</bdi>
+                {[relation, target].filter(Boolean).map((name, step) => (
+                  <span key={step}>
+                    {" → "}
+                    <bdi>{name}</bdi>
+                  </span>
+                ))}
+              </p>
+            )}
             <p class="dates">
               {t_valid && <span>true from {day(t_valid)}</span>}
               {t_invalid && <span>ended {day(t_invalid)}</span>}
+              {deleted_at && <span class="caution">stored as deleted</span>}
             </p>
           </li>
         ))}
@@ -114,7 +125,7 @@ function BadLines({ lines, all }: { lines: Preview["badLines"]; all: number }): 
       <ul class="bad-lines" tabIndex={0} aria-label="Bad rows">
         {lines.map(({ line, problem }, place) => (
           <li key={place}>
-            <strong>Line {number(line)}</strong> <span>{problem}</span>
+            <strong>Line {number(line)}</strong> <span>{inPageWords(problem)}</span>
           </li>
         ))}
       </ul>

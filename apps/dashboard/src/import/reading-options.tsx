@@ -2,15 +2,13 @@ import type { JSX } from "preact";
 import { SelectField, TextField } from "../ui/fields.tsx";
 import type { ImportOptions } from "./upload.ts";
 
-export type Reading = Pick<ImportOptions, "encoding" | "date_order" | "epoch_unit" | "delimiter">;
+export type Reading = Pick<ImportOptions, "encoding" | "date_order" | "epoch_unit" | "delimiter" | "on_repeated_id">;
 
 const TOLD: [string, string] = ["", "Tell from the file"];
 
-/** Hints give each option's name in the API, since the service's messages use those. */
 export function ReadingOptions(props: { reading: Reading; onChange(reading: Reading): void }): JSX.Element {
   const { reading, onChange } = props;
-  const bind = (name: keyof Reading): { hint: JSX.Element; value: string; onValue(value: string): void } => ({
-    hint: <code>{name}</code>,
+  const bind = (name: keyof Reading): { value: string; onValue(value: string): void } => ({
     value: reading[name] ?? "",
     onValue: (value) => onChange({ ...reading, [name]: value || undefined }),
   });
@@ -33,6 +31,14 @@ export function ReadingOptions(props: { reading: Reading; onChange(reading: Read
           label="CSV cells are split at"
           options={[TOLD, ["comma", "Commas"], ["semicolon", "Semicolons"], ["tab", "Tabs"], ["pipe", "Pipes"]]}
           {...bind("delimiter")}
+        />
+        <SelectField
+          label="One id on different facts"
+          options={[
+            ["", "Refuse the file"],
+            ["last", "Keep only its last row"],
+          ]}
+          {...bind("on_repeated_id")}
         />
       </div>
     </details>

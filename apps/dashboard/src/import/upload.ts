@@ -1,6 +1,7 @@
 import type { ImportResult, Problem, Query } from "@compactor/client";
 import { problemOf } from "../api/errors.ts";
 import { api, isUnreachable } from "../api/session.ts";
+import { hasEdges } from "../projects/names.ts";
 
 export type ImportOptions = Query<"importEdges">;
 
@@ -17,6 +18,8 @@ export interface Preview extends Source {
   badLines: NonNullable<Problem["lines"]>;
   /** Empty unless the file names several. */
   groups: string[];
+  /** The file's group would join edges that came from elsewhere. */
+  mixesGroups?: boolean;
 }
 
 export async function upload(project: string, { file, options }: Source): Promise<ImportResult> {
@@ -34,7 +37,10 @@ export async function upload(project: string, { file, options }: Source): Promis
 export async function previewOf(draft: Omit<Preview, "result">): Promise<Preview> {
   const { project, file, options } = draft;
   try {
-    return { ...draft, result: await upload(project, { file, options: { ...options, dry_run: true } }) };
+    const result = await upload(project, { file, options: { ...options, dry_run: true } });
+    // Rows that are stored already show that the project holds this very group.
+    const isNewGroup = !!result.group && result.group !== project && result.inserted === edgesIn(result);
+    return { ...draft, result, mixesGroups: isNewGroup && (await hasEdges(project)) };
   } catch (error) {
     const { code, lines = [], projects = [] } = problemOf(error) ?? {};
     if (code === "invalid_rows" && !options.on_error) {

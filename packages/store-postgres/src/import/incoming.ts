@@ -4,6 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { query, type Tx, withoutData } from "@compactor/ledger/sql";
 import type { IncomingRow, Overridden } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
+import { batchesOf } from "./batches.ts";
 
 /** The fields for which null is a value. Each has a bit in `given`, which tells a null from an absent field. */
 const nullable = ["embedding", "t_valid", "t_invalid", "deleted_at", "merged_into"] as const;
@@ -80,6 +81,18 @@ export async function copyIncoming(tx: Tx, batches: AsyncIterable<IncomingRow[]>
   }
   if (sourceErrors.length > 0) throw sourceErrors[0];
   return received;
+}
+
+/** The rows of each id that stands on different nodes, words or attributes, by id. */
+export async function* readUnlikeRepeats(tx: Tx): AsyncGenerator<IncomingRow[]> {
+  const repeats = sql`with repeated as materialized (
+      select * from incoming where id in (select id from incoming where id is not null group by id having count(*) > 1)
+    ), unlike as materialized (
+      select id from repeated group by id having count(distinct (source, target, relation, fact, attributes)) > 1
+    ) select line::float8, jsonb_build_object('id', id, 'source', source, 'target', target, 'relation', coalesce(relation, ''),
+      'fact', coalesce(fact, ''), 'attributes', coalesce(attributes, '{}')) as edge
+    from repeated join unlike using (id) order by id, number`;
+  yield* batchesOf<IncomingRow>(tx, repeats);
 }
 
 /** Of rows with one id, the last wins. */

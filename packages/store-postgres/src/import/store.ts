@@ -11,10 +11,10 @@ import {
   write,
 } from "@compactor/ledger/sql";
 import { Failure } from "@compactor/runtime";
-import type { IncomingRow, Stored } from "@compactor/store";
+import type { ImportChoices, IncomingRow, Stored } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
 import type { EdgeTable } from "../table/edge-table.ts";
-import { copyIncoming, dropOverriddenRows } from "./incoming.ts";
+import { copyIncoming, dropOverriddenRows, readUnlikeRepeats } from "./incoming.ts";
 import { updateStoredEdges } from "./update.ts";
 
 /** Up to this many ids are looked up one by one, which spares reading a large project. */
@@ -27,10 +27,11 @@ export async function importEdges(
   table: EdgeTable,
   project: string,
   batches: AsyncIterable<IncomingRow[]>,
-  isDryRun = false,
+  { isDryRun, checkRepeats }: ImportChoices = {},
 ): Promise<Stored> {
   const { rows, withId, mayRepeat } = await copyIncoming(tx, batches);
   await joinByHash(tx);
+  if (mayRepeat) await checkRepeats?.(readUnlikeRepeats(tx));
   const overridden = mayRepeat ? await dropOverriddenRows(tx) : { count: 0, lines: [] };
   await holdAgainstImports(tx, project);
 
@@ -43,7 +44,20 @@ export async function importEdges(
     ? await countNewEdges(tx, isStored)
     : await addNewEdges(tx, project, isStored, rows, withId);
   const unchanged = rows - overridden.count - inserted - updates.updated;
-  return { ...updates, inserted, unchanged, overridden, mergedNames: await findMergedNames(tx, table, project) };
+  const mergedNames = await findMergedNames(tx, table, project);
+  // This reads the whole project, which a small import must not.
+  const probablyStored = isDryRun && rows > withId ? await countStoredWords(tx, project) : 0;
+  return { ...updates, inserted, unchanged, overridden, mergedNames, probablyStored };
+}
+
+async function countStoredWords(tx: Tx, project: string): Promise<number> {
+  const { count } = await queryOne<{ count: number }>(
+    tx,
+    sql`select count(*)::float8 as count from incoming i where i.id is null and exists (
+      select from ${edges} e where e.project = ${project} and e.source = i.source and e.target = i.target
+        and e.relation = coalesce(i.relation, '') and e.fact = coalesce(i.fact, ''))`,
+  );
+  return count;
 }
 
 async function findMergedNames(tx: Tx, { fingerprint }: EdgeTable, project: string): Promise<string[]> {

@@ -12,8 +12,8 @@ const EDGES_AT_ONCE = 500;
 
 /** The run as a comparison of spellings reads it. Their cosines are lower than a model's, so it has its own threshold. */
 export function forSpellings(run: Run): Run {
-  const { similarity_threshold: given } = run.input;
-  return { ...run, input: { ...run.input, similarity_threshold: given === 0.9 ? 0.6 : given } };
+  const { similarity_threshold: forVectors, spelling_threshold = forVectors === 0.9 ? 0.6 : forVectors } = run.input;
+  return { ...run, input: { ...run.input, similarity_threshold: spelling_threshold } };
 }
 
 const textOf = ({ source, relation, target, fact }: Edge): string => fact.trim() || `${source} ${relation} ${target}`;

@@ -3,7 +3,7 @@ import { stringify } from "csv-stringify/sync";
 /** Spreadsheets run a cell that starts so. Apostrophes count too, so that the guard can always be taken off again. */
 const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
 
-const guardFormula = (text: string): string => (FORMULA.test(text) ? `'${text}` : text);
+export const guardFormula = (text: string): string => (FORMULA.test(text) ? `'${text}` : text);
 
 export const unguardFormula = (text: string): string => (text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text);
 

@@ -1,10 +1,10 @@
 import { TokenParser, TokenParserError } from "@streamparser/json";
 import { createScanner } from "jsonc-parser";
-import { type Entry, tooLong } from "./entries.ts";
-import { FileError, quote } from "./errors.ts";
-import type { EdgeSearch } from "./json-search.ts";
-import { feed, isSpace, nextWord } from "./json-tokens.ts";
-import { LIMITS } from "./limits.ts";
+import { type Entry, tooLong } from "../entries.ts";
+import { FileError, quote } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { EdgeSearch } from "./search.ts";
+import { feed, isSpace, nextWord } from "./tokens.ts";
 
 /** Walks one JSON document, or several that each start on a new line, keeping no more of it than the search needs. */
 class Walk {
@@ -12,12 +12,17 @@ class Walk {
   #rest = "";
   /** An unfinished token is scanned again only once its text has doubled. */
   #enough = 0;
+  /** Of the token at hand, in the whole text. */
   #offset = 0;
+  #tokenEnd = 0;
   #line = 1;
   #lastEndedOn = 0;
   #previous = "";
   /** The key whose value comes next; undefined inside a list. */
   #key: string | undefined;
+  /** Where the last token started, and where the last member did: at its key, if it has one. */
+  #previousStart = 0;
+  #memberStart = 0;
   #inMatrix = false;
 
   constructor(private readonly search: EdgeSearch) {}
@@ -70,27 +75,31 @@ class Walk {
     this.search.matrix.addText(text.slice(start, end < 0 ? next : end), this.#line);
     this.#offset += next - at;
     this.#inMatrix = end < 0;
-    if (end >= 0) this.#take('""');
+    // The parser gets an empty string in its place.
+    if (end >= 0) this.#take('""', 0);
     return next;
   }
 
-  #take(word: string): void {
+  #take(word: string, length = word.length): void {
     const key = this.#key;
     const opens = word === "{" || word === "[";
     const starts = this.search.depth === 0;
     if (starts && (!opens || this.#line === this.#lastEndedOn)) throw new SyntaxError("text after the end");
     if (starts) this.#parser = this.#newParser();
-    if (opens) this.search.open(key, word === "[", this.#line, this.#offset);
+    if (key === undefined) this.#memberStart = word === ":" ? this.#previousStart : this.#offset;
+    this.#tokenEnd = this.#offset + length;
+    if (opens) this.search.open(key, word === "[", this.#line, this.#memberStart, this.#offset);
     feed(this.#parser as TokenParser, word);
     this.#key = word === ":" ? JSON.parse(this.#previous) : undefined;
     this.#previous = word;
+    this.#previousStart = this.#offset;
     if (this.search.depth === 0) this.#lastEndedOn = this.#line;
   }
 
   #newParser(): TokenParser {
     const parser = new TokenParser();
     parser.onValue = ({ value, key, parent }) => {
-      if (!this.search.value(value, key, this.#line, this.#offset + 1)) return;
+      if (!this.search.value(value, key, this.#line, this.#memberStart, this.#tokenEnd)) return;
       if (Array.isArray(parent)) parent.pop();
       else if (parent) delete parent[key as string];
     };
@@ -103,10 +112,10 @@ export async function* documentEntries(texts: AsyncIterable<string>, search: Edg
   try {
     for await (const text of texts) {
       walk.write(text, false);
-      yield search.found.splice(0);
+      yield search.takeSettled();
     }
     walk.write("", true);
-    yield search.found.splice(0);
+    yield search.takeSettled();
     yield* search.matrix.unpaired();
   } finally {
     search.matrix.close();

@@ -1,14 +1,16 @@
 import { deserialize, serialize } from "node:v8";
-import { type Entry, type Fields, heldSize } from "./entries.ts";
-import { FileError } from "./errors.ts";
-import { describeSize, LIMITS } from "./limits.ts";
-import { Spool } from "./spool.ts";
+import { type Entry, type Fields, heldSize, type PackedVectors } from "../entries.ts";
+import { FileError } from "../errors.ts";
+import { describeSize, LIMITS } from "../limits.ts";
+import { Spool } from "../spool.ts";
 
 /** LightRAG writes all its rows, then all their vectors as one base64 string. This pairs them up as they come. */
 export class Matrix {
   dimension: unknown;
   /** A matrix that came before anything showed the file to be LightRAG's. */
   early = "";
+  /** Where the string stands in the file. It is known only once all rows have been paired. */
+  readonly vectors: PackedVectors = { start: 0, end: 0, bytesEach: 0 };
   /** Past the limit, a row waits in the spool. */
   #rows: (Entry | [start: number, end: number])[] = [];
   #spool: Spool | undefined;
@@ -77,10 +79,12 @@ export class Matrix {
       const bytes = this.#blocks.length === 1 ? (this.#blocks[0] as Buffer) : Buffer.concat(this.#blocks);
       this.#blocks = [bytes.subarray(length * 4)];
       this.#bytes -= length * 4;
+      this.vectors.bytesEach = length * 4;
+      const lightrag = { vectors: this.vectors, index: this.#next };
       const entry = this.#take();
       const { keys, values } = entry.fields as Fields;
       const vector = Array.from({ length }, (_, index) => bytes.readFloatLE(index * 4));
-      this.emit({ ...entry, fields: { keys: [...keys, "embedding"], values: [...values, vector] } });
+      this.emit({ ...entry, lightrag, fields: { keys: [...keys, "embedding"], values: [...values, vector] } });
     }
     if (this.#bytes > LIMITS.heldBytes) {
       const problem = `over ${describeSize(LIMITS.heldBytes)} of LightRAG's vectors would wait for their rows`;

@@ -1,6 +1,6 @@
 import { type ParsedTokenInfo, TokenParser, TokenType } from "@streamparser/json";
 import { createScanner, type JSONScanner } from "jsonc-parser";
-import { LIMITS } from "./limits.ts";
+import { LIMITS } from "../limits.ts";
 
 const { LEFT_BRACE, RIGHT_BRACE, LEFT_BRACKET, RIGHT_BRACKET, COLON, COMMA, STRING, NUMBER } = TokenType;
 const MARKS = [LEFT_BRACE, LEFT_BRACKET, RIGHT_BRACE, RIGHT_BRACKET, COLON, COMMA];
@@ -66,3 +66,9 @@ export function parseJson(text: string): unknown {
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** `JSON.stringify`, which also takes what `parseJson` gives. A long integer inside a list or object becomes text. */
+export const printJson = (value: unknown): string =>
+  typeof value === "bigint"
+    ? String(value)
+    : JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part));

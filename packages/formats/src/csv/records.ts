@@ -1,11 +1,11 @@
 import { finished } from "node:stream/promises";
 import { CsvError, type Options, Parser } from "csv-parse";
-import type { Layout } from "./columns.ts";
-import { unguardFormula } from "./csv-cells.ts";
-import type { CsvHeader } from "./csv-header.ts";
-import { damaged, type Entry, passedOver, tooLong } from "./entries.ts";
-import { FileError } from "./errors.ts";
-import { LIMITS } from "./limits.ts";
+import { damaged, type Entry, tooLong } from "../entries.ts";
+import { FileError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Warnings } from "../warnings.ts";
+import { unguardFormula } from "./cells.ts";
+import type { CsvHeader } from "./header.ts";
 
 const NULL_WORDS = /^\s*(?:null|none|nat|\\N)\s*$/i;
 const NULLABLE = ["t_valid", "t_invalid", "created_at", "deleted_at", "embedding", "provenance", "attributes"] as const;
@@ -24,37 +24,43 @@ const isBlank = (cell: string): boolean => cell.trim() === "";
 const isMisquoted = (cell: string, text: string): boolean =>
   cell[0] === '"' && !text.includes(`"${cell.replaceAll('"', '""')}"`);
 
-function readRecord(cells: string[], line: number, text: string, header: CsvHeader, layout: Layout): Entry {
+/** Null for a record that holds no edge. */
+function readRecord(cells: string[], line: number, text: string, header: CsvHeader, warnings: Warnings): Entry | null {
+  const { layout } = header;
   const isHeader = header.cells.every((name, index) => name === (cells[index] ?? "").trim());
-  if (isHeader || cells.every(isBlank)) return passedOver(line, text);
+  if (isHeader || cells.every(isBlank)) return null;
   if (cells.some((cell) => isMisquoted(cell, text))) {
     const problem = 'a quoted cell is not closed properly; inside one, write each " as ""';
     if (/[\r\n]/.test(text.trimEnd())) throw new FileError("invalid_csv", problem, line);
-    return damaged(line, text, problem);
+    return damaged(line, problem);
   }
   const width = header.cells.length;
   if (cells.length <= header.cells.findLastIndex(Boolean) || !cells.slice(width).every(isBlank)) {
-    return damaged(line, text, `the row has ${cells.length} cells, but the header has ${width}`);
+    return damaged(line, `the row has ${cells.length} cells, but the header has ${width}`);
   }
   const values: unknown[] = cells.slice(header.from, width).map(unguardFormula);
   const { source = 0, target = 0 } = layout.at;
-  if (layout.dialect.names.source[0] === "_start" && !values[source] && !values[target]) return passedOver(line, text);
+  if (layout.dialect.names.source[0] === "_start" && !values[source] && !values[target]) {
+    warnings.passOver("nodes");
+    return null;
+  }
   for (const index of layout.others) values[index] ||= undefined;
   for (const field of NULLABLE) {
     const index = layout.at[field];
     if (index !== undefined && NULL_WORDS.test(values[index] as string)) values[index] = null;
   }
-  return { line, text, size: text.length, fields: { keys: header.keys, values }, row: null };
+  return { line, size: text.length, fields: { keys: header.keys, values, layout }, row: null };
 }
 
 export async function* csvEntries(
   texts: AsyncIterable<string>,
   header: CsvHeader,
-  layout: Layout,
+  warnings: Warnings,
 ): AsyncGenerator<Entry[]> {
-  const entries = header.above.map((text, index) => passedOver(index + 1, text));
+  const entries: Entry[] = [];
   let toSkip = header.above.join("").length;
-  let line = entries.length + 1;
+  let start = toSkip;
+  let line = header.above.length + 1;
   // The bytes that no record has claimed yet, and where in the parser's input they start.
   let unclaimed: Buffer = Buffer.alloc(0);
   let offset = 0;
@@ -64,7 +70,9 @@ export async function* csvEntries(
     on_record: (cells: string[], { bytes }): null => {
       if (bytes - offset > LIMITS.lineLength) throw tooLong(line);
       const text = unclaimed.toString("utf8", 0, bytes - offset);
-      entries.push(offset === 0 ? passedOver(line, text) : readRecord(cells, line, text, header, layout));
+      const entry = offset === 0 ? null : readRecord(cells, line, text, header, warnings);
+      if (entry) entries.push(Object.assign(entry, { span: { start, end: start + text.length } }));
+      start += text.length;
       unclaimed = unclaimed.subarray(bytes - offset);
       offset = bytes;
       line += text.match(/\r\n?|\n/g)?.length ?? 0;
@@ -86,7 +94,7 @@ export async function* csvEntries(
     }
     parser.end();
     await done;
-    yield [...entries, passedOver(line, unclaimed.toString())];
+    yield entries;
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw new FileError("invalid_csv", "a quoted cell that starts in this row is not closed properly", line);

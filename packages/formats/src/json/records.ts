@@ -1,18 +1,23 @@
-import type { Columns } from "./columns.ts";
-import type { Fields } from "./entries.ts";
-import { isObject } from "./json-tokens.ts";
+import type { Columns } from "../columns.ts";
+import type { Fields } from "../entries.ts";
+import { isObject } from "./tokens.ts";
 
-type JsonObject = Record<string, unknown>;
+export type JsonObject = Record<string, unknown>;
 
 const namesSource = (record: JsonObject): boolean => "source" in record || "subject" in record || "from" in record;
 
-/** An MCP entity or a Neo4j node. Ours have no `type`, but a user's edge may have any. */
-export function isNode(record: JsonObject, columns: Columns): boolean {
-  const type = record.type ?? record._type;
-  const hasNoEnds = (): boolean => !Object.keys(record).some((key) => columns.namesNode(key));
-  if (type === "node") return "id" in record && hasNoEnds();
+const typeOf = (record: JsonObject): unknown => record.type ?? record._type;
+
+/** A user's edge may have any `type`, so that alone does not make a record a node. */
+const hasNoEnds = (record: JsonObject, columns: Columns): boolean =>
+  !Object.keys(record).some((key) => columns.namesNode(key));
+
+export const isNeo4jNode = (record: JsonObject, columns: Columns): boolean =>
+  typeOf(record) === "node" && "id" in record && hasNoEnds(record, columns);
+
+export function isMcpEntity(record: JsonObject, columns: Columns): boolean {
   if (!("name" in record && ("entityType" in record || "observations" in record))) return false;
-  return type === "entity" || hasNoEnds();
+  return typeOf(record) === "entity" || hasNoEnds(record, columns);
 }
 
 const isApocRelationship = (record: JsonObject): boolean =>
@@ -57,13 +62,34 @@ function unnest({ source, target, ...record }: JsonObject): JsonObject {
   return { ...(relation !== undefined && !isNamed && { relation }), ...Object.fromEntries(flat) };
 }
 
-export function fieldsOf(record: JsonObject): Fields {
+/** Qdrant's points, and Cytoscape's edges, keep their fields in one object beside their id. */
+export const WRAPPERS = ["payload", "data"];
+
+/** The record's own keys, and those of the object under `wrapper`. A key that both have gets a dotted name. */
+export function unwrap(record: JsonObject, wrapper: string): Fields {
+  const { [wrapper]: inner, ...outer } = record;
+  const entries = Object.entries(inner as JsonObject);
+  const isTaken = ([key]: [string, unknown]): boolean => Object.hasOwn(outer, key);
+  const flat = { ...outer, ...Object.fromEntries(entries.filter((entry) => !isTaken(entry))) };
+  const left = entries.filter(isTaken);
+  return {
+    keys: [...Object.keys(flat), ...left.map(([key]) => `${wrapper}.${key}`)],
+    values: [...Object.values(flat), ...left.map(([, value]) => value)],
+    wrapper,
+  };
+}
+
+export function fieldsOf(record: JsonObject, columns: Columns, line: number): Fields {
   const flat = isApocRelationship(record) ? flatten(record) : isNested(record) ? unnest(record) : record;
-  return { keys: Object.keys(flat), values: Object.values(flat) };
+  const fields = { keys: Object.keys(flat), values: Object.values(flat), hasNestedNodes: flat !== record };
+  const wrapper = WRAPPERS.find((key) => isObject(record[key]));
+  if (!wrapper || columns.layoutWithNodes(fields.keys, line) || columns.mayHaveSentence(fields, line)) return fields;
+  return unwrap(record, wrapper);
 }
 
 /** Where a key of `fieldsOf` stands in the record, or would be added. */
-export function pathOf(record: JsonObject, key: string): string[] {
+export function pathOf(record: JsonObject, key: string, wrapper?: string): string[] {
+  if (wrapper) return key in record || key === "vector" ? [key] : [wrapper, key];
   const holds = (value: unknown, [step, ...deeper]: string[]): boolean =>
     step === undefined || (isObject(value) && step in value && holds(value[step], deeper));
   const parents = [[], ["properties"], ["relationship"], ["relationship", "properties"]];
