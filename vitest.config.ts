@@ -10,8 +10,6 @@ export const common = {
   // Loading the SDKs anew for each file would take longer than most files' tests.
   isolate: false,
   setupFiles: "test/support/each-file.ts",
-  // Each kind has processes of its own, and would otherwise compile the source anew, on every run.
-  experimental: { fsModuleCache: true },
   // CI adds up what its suites report.
   ...(TEST_REPORTS && { reporters: ["default", ["json", { outputFile: `${TEST_REPORTS}/${process.pid}.json` }]] }),
   testTimeout: 300_000,
