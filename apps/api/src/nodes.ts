@@ -7,13 +7,13 @@ import { notFound } from "./http/problems.ts";
 type Ids = Pick<DecisionInput, "keep_id" | "drop_id">;
 
 /** Some pairs of nodes as they are now. A node is there while it has a live edge. */
-export class NodesNow {
+export class CurrentNodes {
   private constructor(
     private readonly census: Census,
     private readonly facts: FactSamples,
   ) {}
 
-  static async read(store: EdgeStore, project: string, pairs: Ids[]): Promise<NodesNow> {
+  static async read(store: EdgeStore, project: string, pairs: Ids[]): Promise<CurrentNodes> {
     const ids = [...new Set(pairs.flatMap(({ keep_id, drop_id }) => [keep_id, drop_id]))];
     const census = new Census(defaultPolicy(store).fields);
     const facts = new FactSamples(ids);
@@ -23,7 +23,7 @@ export class NodesNow {
         facts.add(link);
       });
     }
-    return new NodesNow(census, facts);
+    return new CurrentNodes(census, facts);
   }
 
   static async consequencesOf(
@@ -32,7 +32,7 @@ export class NodesNow {
     decision: DecisionInput,
   ): Promise<Pick<Decision, "ends_at" | "warnings">> {
     nodesOf(store);
-    const { census } = await NodesNow.read(store, project, [decision]);
+    const { census } = await CurrentNodes.read(store, project, [decision]);
     const [keep, drop] = [decision.keep_id, decision.drop_id].map((id) => {
       const node = census.find(id);
       if (!node) throw notFound(`node ${JSON.stringify(id)} on a live edge of this project`);

@@ -1,7 +1,7 @@
 import type { EdgeSummary, Review, Subject } from "@compactor/contract";
 import { listQueuedReviews, mapSlice, type Paging, type Slice, sliceOf } from "@compactor/ledger";
 import { byId, type Edge } from "@compactor/rules";
-import { asEdge, NodesNow } from "./nodes.ts";
+import { asEdge, CurrentNodes } from "./nodes.ts";
 import type { Services } from "./services.ts";
 
 /** The facts of this many pairs fit in memory whatever their size. */
@@ -29,7 +29,7 @@ export async function listOpenReviews(
       listQueuedReviews(tx, store.fingerprint, project, { after, limit }, subject),
     );
     const about = (wanted: Subject) => queued.items.filter((item) => item.subject === wanted);
-    const nodes = await NodesNow.read(store, project, about("nodes"));
+    const nodes = await CurrentNodes.read(store, project, about("nodes"));
     const ids = about("edges").flatMap(({ keep_id, drop_id }) => [keep_id, drop_id]);
     const edges = byId((await store.readEdges(project, ids)).filter(({ live }) => live));
     for (const { pair, keep_hash, drop_hash, ...review } of queued.items) {

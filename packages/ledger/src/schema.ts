@@ -81,7 +81,7 @@ export const edges = compactor.table(
 
 export const edgeNumbers = compactor.sequence("edge_numbers");
 
-/** Digests of all that a run's plan rests on. */
+/** Digests of everything that a run's plan depends on, by which a schedule tells that a project has not changed. */
 export interface Baseline {
   /** As the run began. */
   read?: string;
@@ -104,9 +104,9 @@ export const runs = compactor.table(
     /** The fingerprint of the table description that the run was made for. */
     edge_table: text().notNull(),
     workflow_id: text().notNull(),
-    /** Null until a workflow has begun the run. */
+    /** Null until a workflow has begun the run, and for a run that is carried out in process. */
     workflow_run_id: text().unique(),
-    /** Rises with each attempt of each activity; only the latest attempt may write. */
+    /** Rises with each attempt at each stage. Only the latest attempt may write. */
     fence: bigint({ mode: "number" }).notNull().default(0),
     requested_by: text(),
     /** A hash of the caller's name and `Idempotency-Key`, and one of the request that used it. */
@@ -266,7 +266,7 @@ export interface Companions {
   items?: { table: string; key: Image; slot: string; place: number; item: string; replaced: boolean }[];
   /** The JSON that the edges held where the change wrote. */
   spellings?: { id: string; was: Image }[];
-  /** Something else went too, of which nothing was kept. */
+  /** Something else was deleted with the edge, of which no copy was kept. */
   lossy?: true;
 }
 

@@ -14,7 +14,7 @@ import { projectInPath } from "../access/subjects.ts";
 import { pageOf, paging } from "../http/lists.ts";
 import { notFound } from "../http/problems.ts";
 import { isUuid, Strict } from "../http/validation.ts";
-import { NodesNow } from "../nodes.ts";
+import { CurrentNodes } from "../nodes.ts";
 import { summaryOf } from "../open-reviews.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
@@ -75,7 +75,7 @@ async function listWithEdges(services: Services, project: string, paging: Paging
     drop: asDecided(drop),
   }));
   const ofNodes = new Set(items.filter((_, place) => decided.items[place]?.keep.hash === NODE));
-  const nodes = await NodesNow.read(store, project, [...ofNodes]);
+  const nodes = await CurrentNodes.read(store, project, [...ofNodes]);
   for (const item of ofNodes) Object.assign(item, { subject: "nodes" }, nodes.sidesOf(item));
   const fitting = sliceOf(items, paging, positionOfDecision);
   return { items: fitting.items, next: fitting.next ?? decided.next };

@@ -15,7 +15,7 @@ import { consequencesOf } from "../consequences.ts";
 import { pageOf, paging } from "../http/lists.ts";
 import { notFound, Refusal } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
-import { NodesNow } from "../nodes.ts";
+import { CurrentNodes } from "../nodes.ts";
 import { listOpenReviews } from "../open-reviews.ts";
 import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
@@ -98,7 +98,7 @@ async function describeDecision(store: EdgeStore, project: string, decision: Dec
     throw new InvalidInput("verdict", 'must be same or different with subject "nodes", and only then');
   }
   if (subject === "nodes") {
-    const consequences = await NodesNow.consequencesOf(store, project, decision);
+    const consequences = await CurrentNodes.consequencesOf(store, project, decision);
     return { keep: { id: keep_id, hash: NODE }, drop: { id: drop_id, hash: NODE }, foldings: [], ...consequences };
   }
   const edges = await store.readEdges(project, [keep_id, drop_id]);

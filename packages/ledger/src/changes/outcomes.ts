@@ -50,7 +50,10 @@ export interface Tally extends Range {
   count: number;
 }
 
-/** In plan order. Every count of a run comes from here, so no retry counts twice. */
+/**
+ * Counts a run's changes by stage and state, in plan order. Every count of a run comes from here, so no retry counts
+ * twice.
+ */
 export function tallyChanges(tx: Tx, run: number): Promise<Tally[]> {
   return query<Tally>(
     tx,
@@ -123,7 +126,7 @@ export interface Outcome {
   move?: Move;
 }
 
-/** Must share a transaction with the changes that it records. */
+/** Records what became of changes, in the same transaction that carried them out. */
 export async function recordOutcomes(
   tx: Tx,
   run: number,
@@ -175,7 +178,7 @@ export function replanRefused(tx: Tx, run: number, { from, to }: Range, bound: n
   );
 }
 
-/** Shows on the runs that a plan was copied from what has become of it. */
+/** Copies the states of a run's changes to the runs that its plan was copied from. */
 export async function reportToAncestors(
   tx: Tx,
   run: number,

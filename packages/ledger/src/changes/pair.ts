@@ -107,10 +107,14 @@ export async function insertPairs<Item>(
   }
 }
 
-/** Stands for the hash in every row that is about nodes. There `content` is a node's name, then its facts. */
+/**
+ * Takes the place of the hash in every row that is about nodes. There, `content` is a node's name and then its facts.
+ */
 export const NODE = "node";
 
-/** Two nodes may have the ids of two edges. */
+/**
+ * The key of a pair of edges or of nodes. That of nodes has a prefix, since two nodes may have the ids of two edges.
+ */
 export const keyOfPair = (one: SQL, other: SQL, hash: SQL): SQL =>
   sql`(case ${hash} when ${NODE} then ${`${NODE} `} else '' end || ${pairKey(one, other)})`;
 

@@ -19,7 +19,7 @@ export function isScanned(scope: Scope, e: Row): SQL {
     and not exists (select from ${keptEvents} k where k.run = ${scope.run} and k.edge_id = ${e.id} and k.edge_id <> k.newest_id)`;
 }
 
-/** Equal for two edges that may be compared. */
+/** An expression that is equal for two edges whose vectors may be compared. */
 export function groupOf(e: Row, sameNodes: boolean): SQL {
   const [source, , target] = e.contentFields;
   return sameNodes
@@ -34,7 +34,7 @@ export async function readMergeable(tx: Tx, scope: Scope, ids: string[]): Promis
     : readEdgesWhere(tx, scope.table, (e) => sql`${isMergeable(scope, e)} and ${e.hasIdIn(ids)}`);
 }
 
-/** Live or not. */
+/** Reads edges by id, whether they are live or not. */
 export async function readEdges(tx: Tx, table: EdgeTable, project: string, ids: string[]): Promise<Edge[]> {
   return ids.length === 0 ? [] : readEdgesWhere(tx, table, (e) => sql`${e.inProject(project)} and ${e.hasIdIn(ids)}`);
 }
