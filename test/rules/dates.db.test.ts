@@ -51,6 +51,16 @@ describe.concurrent("events", () => {
     expect(await fates(await apply(planned))).toEqual({ a: "may_be_two_events" });
   });
 
+  test("that were recorded together are told apart by when they were said", async () => {
+    const saidOn = (id, day) => ({
+      id,
+      fact: "Ada had a migraine today.",
+      attributes: { metadata: { referenceTime: day } },
+    });
+    const { run } = await given([saidOn("a", year(2021)), saidOn("b", year(2022)), saidOn("c", year(2022))]);
+    expect(await fates(await run())).toEqual({ b: "exact applied" });
+  });
+
   test("merge on a person's word", async () => {
     const { decide, run } = await given([visit("a", year(2021)), visit("b", year(2022))]);
     await decide("b", "duplicate", "a");
@@ -156,6 +166,19 @@ describe.concurrent("Paris, Rome, Paris", () => {
     expect(await keptOf(await run(input))).toEqual([[edges[0].id, "separate_periods"]]);
   });
 
+  test.for([
+    { how: "a field names the target", of: (edge) => ({ ...edge, attributes: { organization: edge.target } }) },
+    {
+      how: "one import dated the last two",
+      of: (edge) => (edge === paris ? edge : { ...edge, t_valid: null, created_at: year(2026) }),
+    },
+  ])("is seen where $how", async ({ of }) => {
+    const { run, dump } = await given([paris, rome, parisAgain].map(of));
+    const { back } = await dump();
+    await run();
+    expect(await dump()).toMatchObject({ paris: { merged_into: "back" }, back });
+  });
+
   test("is not seen in another user's move", async () => {
     const of = (user_id, edge) => ({ ...edge, attributes: { user_id } });
     const { run, dump } = await given([of("u1", paris), of("u2", rome), of("u1", parisAgain)]);
@@ -207,6 +230,13 @@ describe.concurrent("a run that fields keep from merging", () => {
     expect(warningOf(done, "kept_by_field")).toMatch(
       /"amount" \(1\).*name "amount" in ignore_fields.*leaves the store/,
     );
+  });
+
+  test("tells two long decimals apart", async () => {
+    const { project, run } = await given([paid("a", 1), paid("b", 2)]);
+    await service.sql`update compactor.edges set attributes = jsonb_build_object('amount', 1 + (attributes -> 'amount')::numeric * 1e-18)
+      where project = ${project}`;
+    expect(await fates(await run())).toEqual({});
   });
 
   test("names no option where the dates would keep the copies apart too", async () => {

@@ -26,6 +26,6 @@ export const identityOf = (edge, choice) => fieldsThatCount(edge, choice).sort()
 
 export const ownerOf = (edge, choice) =>
   fieldsThatCount(edge, choice)
-    .filter((field) => /^(userid|agent|groups|metadata\.tenant) /.test(field))
+    .filter((field) => /^(userid|agent|metadata\.tenant) /.test(field))
     .sort()
     .join("\n");

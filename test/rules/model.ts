@@ -85,7 +85,7 @@ export function compactByTheBook(dump, input, judge) {
         ownerOf(third, fieldChoice) === ownerOf(one, fieldChoice) &&
         !targets.includes(third.target.toLowerCase()) &&
         from < beginningOf(third) &&
-        beginningOf(third) < to,
+        beginningOf(third) <= to,
     );
   }
 

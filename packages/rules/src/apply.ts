@@ -1,85 +1,21 @@
-import type { ChangeStage, Decider, Instant, SkipReason } from "@compactor/contract";
+// Checks each planned change again, just before it is carried out.
+import type { SkipReason } from "@compactor/contract";
+import {
+  type BatchToApply,
+  type ChangeToCheck,
+  type LockedEdge,
+  type Locks,
+  type PlannedChange,
+  passingOf,
+} from "./change.ts";
 import { isAsJudged } from "./dates.ts";
 import type { Decisions } from "./decisions.ts";
-import type { Edge } from "./edge.ts";
 import { copyBeganBefore, startsBefore } from "./ends.ts";
-import {
-  type ChangeRef,
-  type InheritableFields,
-  type InheritedFields,
-  type OfferedFields,
-  offeredBy,
-  type Passing,
-  Survivors,
-  type SurvivorUpdate,
-} from "./inheritance.ts";
+import { offeredBy, Survivors } from "./inheritance.ts";
 import { barred, isStale, type Policy } from "./policy.ts";
 import { allFieldsOf, doubtOnDates, replacementGroupOf } from "./replacements.ts";
 import { beginningOf, isBefore } from "./time.ts";
-import type { Timing } from "./timing.ts";
 import type { Fields } from "./traits.ts";
-
-/** A change, with what its edges were when it was planned. */
-export interface PlannedChange extends ChangeRef {
-  stage: ChangeStage;
-  hash: string;
-  t_invalid: Instant | null;
-  survivor_id: string | null;
-  survivor_hash: string | null;
-  survivor_t_invalid: Instant | null;
-  decided_by: Decider;
-  /** In the stage `end`, the new `t_invalid`. */
-  ends_at: Instant | null;
-  /** Whether another value began between the two edges. Only the plan saw that edge, so the change records it. */
-  interrupted: boolean | null;
-}
-
-/** A planned change, with all that its dates are checked against. */
-export interface ChangeToCheck extends PlannedChange {
-  timing: Timing;
-  t_valid: Instant | null;
-  survivor_t_valid: Instant | null;
-}
-
-export const passingOf = ({ stage, decided_by, interrupted }: PlannedChange, isIntoOlder: boolean): Passing => ({
-  start: !interrupted,
-  vector: stage === "exact",
-  createdAt: isIntoOlder && decided_by === "claude",
-});
-
-/** An edge as it is now, under our lock. */
-export interface LockedEdge extends Pick<Edge, "id" | "hash" | "t_invalid" | "traits">, InheritableFields {
-  deleted_at: Instant | null;
-  merged_into: string | null;
-}
-
-export interface Locks {
-  edges: Map<string, LockedEdge>;
-  /** Edges that exist, and that someone else has locked. */
-  busy: Set<string>;
-}
-
-export interface Skip {
-  seq: number;
-  reason: SkipReason;
-}
-
-export interface ClearedChange {
-  change: PlannedChange;
-  edge: LockedEdge;
-  offered: OfferedFields | null;
-  inherited: InheritedFields | null;
-  /** For a merge: whether a state of the survivor says that the fact no longer holds. */
-  survivor_retired?: boolean;
-}
-
-export interface BatchToApply {
-  cleared: ClearedChange[];
-  skips: Skip[];
-  /** Changes that must wait for a lock. */
-  waiting: number;
-  updates: SurvivorUpdate[];
-}
 
 /** The edges that must be locked before these changes are checked. */
 export function edgeIdsOf(changes: PlannedChange[], decisions?: Decisions): Set<string> {
@@ -223,10 +159,12 @@ function whyNotMerge(
   decisions: Decisions,
 ): SkipReason | null {
   const { decided_by, timing, interrupted } = change;
+  // This reason is given for any field, whether or not `match_also` names it.
   if (!policy.fields.agree(survivor.traits, edge.traits)) return "match_also_differs";
   const isJudged =
     decided_by !== "rule" && isAsJudged(survivor, edge, { keep: change.survivor_t_valid, drop: change.t_valid });
   const bar = barred(survivor, edge, { timing, isInterrupted: interrupted === true, isJudged }, policy);
+  // A skipped change has one reason for both rules of periods.
   if (bar) return bar === "separate_periods" ? "would_shorten" : bar;
   const decision = decided_by === "rule" ? undefined : decisions.on(survivor, edge);
   const isOverruled = decision ? decision.keep.id !== survivor.id : decided_by === "person";

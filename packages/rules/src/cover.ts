@@ -6,7 +6,8 @@ import { endsBefore } from "./time.ts";
 export function coversInTime(survivor: DatedEdge, merged: DatedEdge, around: Circumstances, policy: Policy): boolean {
   if (barredByDates(survivor, merged, around, policy)) return false;
   if (around.isInterrupted) return true;
-  // A past period may have passed on no start because of a gap that only a later merge closed.
+  // Say 2015 to 2018 merged into an edge that began in 2022, which later inherited 2017 from a third. The first passed on
+  // no start, as there was a gap at the time. That merge still stands.
   if (!policy.keepHistory && endsBefore(merged.t_invalid, policy.asOf)) return true;
   return inheritedStart(survivor, merged) === survivor.t_valid;
 }

@@ -1,6 +1,7 @@
 // Whether the dates of two edges allow one to take the other in.
 import type { Instant } from "@compactor/contract";
 import type { Dates, Edge, Period } from "./edge.ts";
+import { isReferenceTimeName } from "./field-names.ts";
 import { beginningOf, endsBefore, isBefore, startOf } from "./time.ts";
 import type { Timing } from "./timing.ts";
 
@@ -71,7 +72,8 @@ const isWithinHour = (one: string | null, other: string | null): boolean =>
 
 /** Graphiti can record a year's episodes in one hour. Their `reference_time` tells which day was "today". */
 function wereSaidTogether(one: DatedEdge, other: DatedEdge): boolean {
-  const saidAt = ({ traits }: DatedEdge): string | null => traits.fields.get("reference_time")?.slice(1, -1) ?? null;
+  const saidAt = ({ traits }: DatedEdge): string | null =>
+    [...traits.fields].find(([name]) => isReferenceTimeName(name))?.[1].replaceAll('"', "") ?? null;
   return saidAt(one) === saidAt(other) || isWithinHour(saidAt(one), saidAt(other));
 }
 

@@ -26,13 +26,15 @@ const bookkeeping: Record<Bookkeeping, RegExp> = {
 };
 
 /** The objects in which tools put a row's own fields. Inside any other, as in `commit.hash`, every name is a fact. */
-const containers = /^(?:(?:metadata|payload|properties)\.)+/;
+const containers = /^(?:payload\.metadata|metadata|payload|properties)\./;
 const ownName = (name: string): string => plainName(name).replace(containers, "");
 
 export function bookkeepingOf(name: string): Bookkeeping | undefined {
   const own = ownName(name);
   return (Object.keys(bookkeeping) as Bookkeeping[]).find((when) => bookkeeping[when].test(own));
 }
+
+export const isReferenceTimeName = (name: string): boolean => ownName(name) === "referencetime";
 
 const degreeName = whole(degrees);
 export const isDegreeName = (name: string): boolean => degreeName.test(ownName(name));
@@ -45,6 +47,11 @@ const origins = whole(anyOf("session run message document note source chunk epis
 
 export const isKnownOwnerName = (name: string): boolean =>
   name.split(".").some((part) => ownerName.test(plainName(part)));
+
+const holderName = whole(`${anyOf("user agent tenant")}(?:id|uuid|name)?`);
+
+/** Whether the field surely says whose memory it is. An `organization` or a `bank` could describe the fact's target. */
+export const isHolderName = (name: string): boolean => holderName.test(ownName(name));
 
 /** Whether the field is the id of anything but the place that the fact came from, and so may be an owner's. */
 export function isIdName(name: string): boolean {
@@ -66,8 +73,18 @@ const zeroTime = /^"(?:0001|1970)-01-01/;
 /** A mark, such as `expired_at`, counts only as set or not. */
 export const isMarkName = (name: string): boolean => markName.test(ownName(name));
 
-/** Programs also leave a mark unset with 0, false or their zero time. */
-export const isMarked = (json: string): boolean => !no.test(json) && !zeroTime.test(json);
+/** Programs also leave a mark unset with 0, false, their zero time, or a time that is still to come. */
+export const isMarked = (json: string): boolean => !no.test(json) && !zeroTime.test(json) && !isToCome(json);
+
+/** The seconds since 1970 stay below this for thousands of years, and the milliseconds passed it in 2001. */
+const MOST_SECONDS = 1e12;
+
+function isToCome(json: string): boolean {
+  if (/^"(?:infinity|never)"$/i.test(json)) return true;
+  const number = Number(json);
+  if (!Number.isNaN(number)) return (number < MOST_SECONDS ? 1000 * number : number) > Date.now();
+  return /^"\d{4}-/.test(json) && Date.parse(json.slice(1, -1)) > Date.now();
+}
 
 /** Whether a field with this JSON value says that the fact no longer holds. */
 export function saysRetired(name: string, json: string): boolean {

@@ -3,6 +3,7 @@ import {
   type Bookkeeping,
   bookkeepingOf,
   isDegreeName,
+  isHolderName,
   isIdName,
   isKnownOwnerName,
   isMarked,
@@ -20,8 +21,8 @@ interface Role {
   choice?: "described" | "matched" | "ignored";
   bookkeeping?: Bookkeeping;
   isMark: boolean;
-  isKnownOwner: boolean;
-  isId: boolean;
+  mayBeOwner: boolean;
+  isHolder: boolean;
 }
 
 const ROLES_REMEMBERED = 10_000;
@@ -34,7 +35,7 @@ export class FieldRules {
   private readonly roles = new Map<string, Role>();
   private readonly keys = new WeakMap<Traits, string>();
   private readonly owners = new WeakMap<Traits, string>();
-  private readonly knownOwners = new WeakMap<Traits, string>();
+  private readonly holders = new WeakMap<Traits, string>();
 
   constructor(
     private readonly run: FieldChoice = {},
@@ -59,7 +60,7 @@ export class FieldRules {
 
   /** Equal for edges whose nodes may merge. Every field that may name an owner counts, and all in `match_also`. */
   ownerOf(traits: Traits): string {
-    const isOwner = ({ choice, isKnownOwner, isId }: Role): boolean => choice !== undefined || isKnownOwner || isId;
+    const isOwner = ({ choice, mayBeOwner }: Role): boolean => choice !== undefined || mayBeOwner;
     const owner =
       this.owners.get(traits) ??
       JSON.stringify([traits.match, inOrder([...this.mustAgree(traits, isOwner)]), traits.owners]);
@@ -67,11 +68,11 @@ export class FieldRules {
     return owner;
   }
 
-  /** Equal for edges that agree in the fields which surely name an owner. */
-  knownOwnerOf(traits: Traits): string {
+  /** Equal for edges that are surely of one user, agent and tenant. */
+  holderOf(traits: Traits): string {
     const owner =
-      this.knownOwners.get(traits) ?? JSON.stringify(inOrder([...this.mustAgree(traits, (role) => role.isKnownOwner)]));
-    this.knownOwners.set(traits, owner);
+      this.holders.get(traits) ?? JSON.stringify(inOrder([...this.mustAgree(traits, (role) => role.isHolder)]));
+    this.holders.set(traits, owner);
     return owner;
   }
 
@@ -125,8 +126,8 @@ export class FieldRules {
       choice: this.choiceFor(name),
       bookkeeping: bookkeepingOf(name),
       isMark: isMarkName(name),
-      isKnownOwner: isKnownOwnerName(name),
-      isId: isIdName(name),
+      mayBeOwner: isKnownOwnerName(name) || isIdName(name),
+      isHolder: isHolderName(name),
     };
     this.roles.set(name, role);
     return role;
@@ -146,8 +147,12 @@ export class FieldRules {
   }
 }
 
-function isBookkeeping({ bookkeeping }: Role, json: string, { fields, hasSentence, areFacts }: Traits): boolean {
-  if (!bookkeeping || areFacts) return false;
+function isBookkeeping(
+  { bookkeeping }: Role,
+  json: string,
+  { fields, hasSentence, hasNoBookkeeping }: Traits,
+): boolean {
+  if (!bookkeeping || hasNoBookkeeping) return false;
   if (bookkeeping === "ifTime") return timeValue.test(json);
   if (bookkeeping === "besideDegree") return [...fields.keys()].some(isDegreeName);
   return bookkeeping === "always" || hasSentence;

@@ -1,4 +1,5 @@
 export * from "./apply.ts";
+export * from "./change.ts";
 export * from "./cover.ts";
 export * from "./dates.ts";
 export * from "./decisions.ts";

@@ -7,12 +7,13 @@ const UNITS = ["minute", "hour", "day", "week", "month", "year"] as const;
 const AMOUNTS = [-100, -11, -5, -3, -2, -1, 0, 1, 2, 3, 5, 11, 100];
 
 const days = "monday|tuesday|wednesday|thursday|friday|saturday|sunday";
+const months = "january|february|march|april|may|june|july|august|september|october|november|december";
 const spans = "morning|afternoon|evening|night|weekend|quarter|spring|summer|autumn|fall|winter";
 
 /** Patterns for what `Intl.RelativeTimeFormat` does not know. */
 const FURTHER = [
   "ago|tonight|recently|lately|earlier|at the moment|the other day",
-  `(?:this|last|next|coming) (?:${spans}|${days})|on (?:${days})|just \\w+ed|just (?:got|had|came|left|went)`,
+  `(?:this|last|next|coming) (?:${spans}|${days}|${months})|on (?:${days})|just \\w+ed|just (?:got|had|came|left|went)`,
   "anoche|esta (?:noche|tarde)|hace (?:poco|un rato)|la semana que viene|acaba de",
   "ce (?:matin|soir|week-end)|cet après-midi|cette nuit|tout à l'heure|vient de",
   "esta (?:manhã|noite)|há pouco|acabou de|semana que vem",
@@ -60,7 +61,9 @@ const isAscii = (text: string): boolean => !/[^\0-\x7f]/.test(text);
 
 let compiled: ReturnType<typeof compile> | undefined;
 
-export function hasRelativeTime(text: string): boolean {
+export function hasRelativeTime(words: string): boolean {
+  // A fact that is a JSON document spells a line break as an escape, which would join the next word.
+  const text = words.includes("\\") ? words.replace(/\\[nrt]/g, " ") : words;
   compiled ??= compile();
   // Every copy of a project passes through here, and the pattern for ASCII is many times faster.
   return isAscii(text) ? compiled.ascii.test(text.toLowerCase()) : compiled.any.test(plain(text));

@@ -47,7 +47,7 @@ export class Timeline {
     if (!this.stays.get(key)?.push(stay)) this.stays.set(key, [stay]);
   }
 
-  /** Whether another value of either edge's label began between the two. */
+  /** Whether another value of either edge's label began after the one, and no later than the other. */
   liesBetween(one: Placed, other: Placed): boolean {
     if (this.stays.size === 0) return false;
     const first = this.positionOf(one);
@@ -79,7 +79,7 @@ export class Timeline {
 
   private hasOther(stays: Stay[], after: number, before: number, targets: string[]): boolean {
     const nextTarget = this.sort(stays);
-    for (let place = firstAfter(stays, after); Number(stays[place]?.began) < before; ) {
+    for (let place = firstAfter(stays, after); Number(stays[place]?.began) <= before; ) {
       if (!targets.includes(String(stays[place]?.target))) return true;
       place = Number(nextTarget[place]);
     }

@@ -9,12 +9,18 @@ export type Timing = "lasting" | "relative" | "other";
 
 /** States of which a person has several at once. */
 const manyValued = "like|love|enjoy|dislike|hate|own|use|know";
-const states = `${manyValued}|work|live|reside|prefer|believe|belong`;
+const states = `${manyValued}|reside|prefer|believe|belong`;
 const complements = "an?|allergic to|married to|named";
+/** "Works a night shift" and "Works council met" are no states, so these two verbs count only before a place. */
+const place = "at|for|in|as|on|with|from|near|here|there|alone|abroad|remotely";
+const wordEnds = "(?![\\p{L}\\p{N}'’-])";
 
-const stateOfOther = `(?:(?:${states})s|is (?:${complements}))(?![\\p{L}\\p{N}'’-])`;
+const stateOfOther = `(?:(?:${states})s|(?:work|live)s (?:${place})|is (?:${complements}))${wordEnds}`;
 const opensWithState = new RegExp(`^(?:(?:the )?user )?${stateOfOther}`, "iu");
-const opensWithOwnState = new RegExp(`^I(?: (?:${states})|(?: am|['’]m) (?:${complements}))\\b`, "i");
+const opensWithOwnState = new RegExp(
+  `^I(?: (?:${states})| (?:work|live) (?:${place})|(?: am|['’]m) (?:${complements}))${wordEnds}`,
+  "iu",
+);
 const nameThenState = new RegExp(
   `^(\\p{Lu}[\\p{L}\\p{M}.'’-]*)(?: \\p{Lu}[\\p{L}\\p{M}.'’-]*){0,3} ${stateOfOther}`,
   "u",
@@ -23,7 +29,7 @@ const stateAlone = new RegExp(`^ ${stateOfOther}`, "u");
 const hasManyValues = new RegExp(`^(?:${manyValued})s?\\b`);
 
 /** Several of the verbs are nouns too, so "Saved lives" and "Saw works by Klee" must not pass for a name and a state. */
-const pastTense = /ed$|^(?:Bought|Brought|Found|Got|Had|Heard|Lost|Made|Read|Saw|Sold|Took|Won|Wrote)$/;
+const pastTense = /ed$|^(?:Bought|Brought|Found|Got|Had|Heard|Lost|Made|Met|Read|Said|Saw|Sold|Told|Took|Won|Wrote)$/;
 
 /** `WORKS_AT` and `worksAt` are both "works at". */
 export const wordsOfLabel = (label: string): string =>

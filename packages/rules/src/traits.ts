@@ -17,7 +17,7 @@ export interface Traits {
   /** Equal for edges with the same arrays of owners. Only a byte-equal copy may add an owner to an edge. */
   owners?: string;
   /** Whether no field is bookkeeping by its name. A graph's custom properties are all parts of the fact. */
-  areFacts?: boolean;
+  hasNoBookkeeping?: boolean;
 }
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>

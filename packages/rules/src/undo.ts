@@ -1,5 +1,5 @@
 import type { Instant, SkipReason } from "@compactor/contract";
-import { type LockedEdge, type Locks, type PlannedChange, passingOf, type Skip } from "./apply.ts";
+import { type LockedEdge, type Locks, type PlannedChange, passingOf, type Skip } from "./change.ts";
 import { type InheritedFields, type OfferedFields, offeredBy, Survivors, type SurvivorUpdate } from "./inheritance.ts";
 import type { Policy } from "./policy.ts";
 import { endsBefore } from "./time.ts";

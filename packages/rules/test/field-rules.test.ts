@@ -21,13 +21,18 @@ test.for([
   { confidence: 0.4 },
 ])("bookkeeping need not agree: %j", (fields) => expect(differs(fields)).toBe(false));
 
-test.for([{ timestamp: 1 }, { modified: true }, { extracted: "a molar" }, { rank: 3 }, { order: { id: 7 } }, { n: 0 }])(
-  "what only looks like bookkeeping must agree: %j",
-  (fields) => expect(differs(fields)).toBe(true),
-);
+test.for([
+  { timestamp: 1 },
+  { modified: true },
+  { extracted: "a molar" },
+  { rank: 3 },
+  { order: { id: 7 } },
+  { n: 0 },
+  { metadata: { payload: { id: 7 } } },
+])("what only looks like bookkeeping must agree: %j", (fields) => expect(differs(fields)).toBe(true));
 
 test("in a graph no name makes a property bookkeeping", () => {
-  expect(differs({ weight: 3 }, new FieldRules(), { areFacts: true })).toBe(true);
+  expect(differs({ weight: 3 }, new FieldRules(), { hasNoBookkeeping: true })).toBe(true);
 });
 
 test("a run lifts a description's all, but not a field that it names", () => {
@@ -44,4 +49,10 @@ test("for a node merge, any id is an owner unless it names where a fact came fro
   const names = ["tenant", "patient_id", "patientID", "patient.id", "session_id", "sourceDocumentId", "id", "paid"];
   expect(names.filter((name) => isOwner(name))).toEqual(["tenant", "patient_id", "patientID", "patient.id"]);
   expect(isOwner("patient_id", new FieldRules({ ignore_fields: ["patient_id"] }))).toBe(false);
+});
+
+test.for(["9999-12-31", "infinity", 253402300799, 253402300799000])("a mark of %s has not expired", (expired_at) => {
+  const agrees = (one: unknown) =>
+    new FieldRules().agree(traitsOf({ expired_at: one }), traitsOf({ expired_at: "2025-01-01" }));
+  expect([agrees(expired_at), agrees(1735689600)]).toEqual([false, true]);
 });

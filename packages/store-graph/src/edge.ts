@@ -52,7 +52,7 @@ export function traitsOf(properties: Properties, match: string): Traits {
     match,
     fields: fieldsOf(otherFieldsOf(properties).map(([name, value]) => [textOf(name), toJson(value)])),
     hasSentence: textOf(properties.fact).trim() !== "",
-    areFacts: true,
+    hasNoBookkeeping: true,
   };
 }
 

@@ -1,4 +1,4 @@
-import { noteOnRun, planMerges, type Run, readPinned, type Tx } from "@compactor/ledger";
+import { noteOnRun, planPairs, type Run, readPinned, type Tx } from "@compactor/ledger";
 import { type Edge, foldedGroups, isStale, startOf, Timeline } from "@compactor/rules";
 import { type Census, mergesAmong, type PlaceCopy } from "@compactor/store";
 import { countAll } from "./browse.ts";
@@ -64,7 +64,7 @@ export async function planCopies(
     const byWords = groupBy(edges.map(edgeOf).filter(isMergeable), ({ hash }) => hash);
     const copies = byWords.filter((all) => all.length > 1).map((all) => all.sort(newestFirst));
     const merges = copies.length === 0 ? [] : mergesAmong(copies, place, await timelineOnce());
-    await planMerges(tx, run.number, "exact", merges);
+    await planPairs(tx, run.number, "exact", merges);
     planned += merges.length;
     repeatedUuids += repeated.size;
   }

@@ -3,28 +3,16 @@ import {
   discardPlan,
   noteFieldCounts,
   noteOnRun,
-  planMerges,
+  planPairs,
   type Run,
-  readPinned,
-  recordFoldings,
   recordKeptEvents,
   recordKeptPairs,
   type Tx,
 } from "@compactor/ledger";
-import {
-  byId,
-  CopyPlacer,
-  copyKeyOf,
-  type Decisions,
-  decidedEnds,
-  decidedMerges,
-  type Edge,
-  foldedHash,
-  foldingOf,
-  Timeline,
-} from "@compactor/rules";
+import { byId, CopyPlacer, copyKeyOf, type Decisions, decidedMerges, type Edge, Timeline } from "@compactor/rules";
 import type { PlaceCopy, RunEdges } from "@compactor/store";
 import { readDecided } from "./decided.ts";
+import { planDecidedEnds } from "./decided-ends.ts";
 import { mergesIn, readFoldedGroups } from "./folded.ts";
 import { KeptCopies, type ListedCopy } from "./kept-copies.ts";
 import type { Ports } from "./ports.ts";
@@ -38,10 +26,10 @@ export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run
     await discardPlan(tx, run.number, ["exact"]);
     await discardDecidedEnds(tx, run.number);
     const decisions = await readDecided(tx, store, run);
-    const pinned = await planEnds(tx, store, run, decisions);
+    const pinned = await planDecidedEnds(tx, store, run, decisions);
     const placer = new CopyPlacer(run.policy, decisions, pinned);
     const kept = new KeptCopies(placer, run);
-    const copies = await planCopies(tx, store, run, decisions, kept.place);
+    const copies = await planFoldedThenExact(tx, store, run, decisions, kept.place);
     const decided = await settleKeptCopies(tx, store, run, decisions, pinned, kept.listed);
     if (run.input.tier === 2) await recordKeptEvents(tx, run.number, kept.events);
     await noteFieldCounts(tx, run.id, "exact", placer.counts);
@@ -50,38 +38,19 @@ export function planExact({ store, ledger }: Ports<"store" | "ledger">, run: Run
   });
 }
 
-/** Returns the edges that supersede the ended, which this run must keep. */
-async function planEnds(tx: Tx, store: RunEdges, run: Run, decisions: Decisions): Promise<Set<string>> {
-  const due = store.cannotEnd ? [] : decisions.supersessions;
-  const keeps = due.map(({ keep }) => keep.id);
-  const drops = due.map(({ drop }) => drop.id);
-  const named = byId(await store.readEdges(tx, [...keeps, ...drops]));
-  const copies = await store.readCopiesOf(tx, drops);
-  if (run.input.fold_text && due.length > 0) {
-    const superseded = new Set(due.map(({ drop }) => drop.hash));
-    for await (const groups of readFoldedGroups(tx, store, run, decisions)) {
-      for (const copy of groups.filter((group) => group.some(({ hash }) => superseded.has(hash))).flat())
-        copies.push(copy);
-    }
-  }
-  // Undo finds the decision behind an end by the stored hash, so an end reaches no further than that.
-  const ends = decidedEnds(decisions, named, copies, run.policy, run.input.fold_text ? foldedHash : ({ hash }) => hash);
-  await recordFoldings(
-    tx,
-    run.project,
-    ends.map(({ drop }) => foldingOf(drop)),
-  );
-  await planMerges(tx, run.number, "end", ends);
-  return readPinned(tx, run.number);
-}
-
-/** The store plans the groups of one spelling, which is far quicker. It also meets the copies that folding kept. */
-async function planCopies(tx: Tx, store: RunEdges, run: Run, decisions: Decisions, place: PlaceCopy): Promise<number> {
+/** The store plans the groups of one spelling, which is far quicker. Copies that folding has placed are not placed again. */
+async function planFoldedThenExact(
+  tx: Tx,
+  store: RunEdges,
+  run: Run,
+  decisions: Decisions,
+  place: PlaceCopy,
+): Promise<number> {
   const placed = new Set<string>();
   let planned = 0;
   for await (const groups of run.input.fold_text ? readFoldedGroups(tx, store, run, decisions) : []) {
     const merges = await mergesIn(tx, store, run, groups, place);
-    await planMerges(tx, run.number, "exact", merges);
+    await planPairs(tx, run.number, "exact", merges);
     for (const { hash } of groups.flat()) placed.add(hash);
     planned += merges.length;
   }
@@ -110,7 +79,7 @@ async function settleKeptCopies(
   const named = onCopies.flatMap(({ keep, drop }) => [keep.id, drop.id]).flatMap((id) => edges.get(id) ?? []);
   const timeline = named.length === 0 ? new Timeline() : await store.readTimeline(tx, named);
   const merges = decidedMerges(onCopies, edges, run.policy, pinned, timeline);
-  await planMerges(tx, run.number, "exact", merges);
+  await planPairs(tx, run.number, "exact", merges);
   for (const { drop } of merges) edges.delete(drop.id);
 
   const pairs = kept.flatMap(({ newest, copy, reason }) => {

@@ -19,7 +19,10 @@ import { noteWhetherEdgesAreLeft } from "./emptied-project.ts";
 import { noteFoldedCopies } from "./folded.ts";
 import type { Ports } from "./ports.ts";
 
-/** Carries out the run's plan, unless it is a dry run. Returns what was skipped. */
+/**
+ * Finishes the plan: skips what is forbidden, ranks its changes by risk, and for a dry run counts what `fold_text` would
+ * add. Then carries it out, unless it is a dry run. Returns what was skipped.
+ */
 export async function persistChanges(
   ports: BatchPorts & Ports<"nodes" | "metrics" | "wholeStore">,
   run: Run,

@@ -13,7 +13,7 @@ export async function discardPlan(tx: Tx, run: number, stages: ChangeStage[]): P
   }
 }
 
-export function planMerges(tx: Tx, run: number, stage: ChangeStage, merges: Pair[]): Promise<void> {
+export function planPairs(tx: Tx, run: number, stage: ChangeStage, merges: Pair[]): Promise<void> {
   return insertPairs(tx, changes, run, stage, merges, rowOfEdges);
 }
 

@@ -1,5 +1,8 @@
 import { type Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { type Tx, withoutData } from "@compactor/ledger/sql";
+import { type SQL, sql } from "drizzle-orm";
+import { PgDialect } from "drizzle-orm/pg-core";
 
 const HEADER_BYTES = 19;
 const TRAILER = -1;
@@ -10,6 +13,17 @@ export interface CopyRow {
   view: DataView;
   starts: number[];
   lengths: number[];
+}
+
+/** Streams the rows of a query, in constant memory. */
+export async function copyOut(tx: Tx, select: SQL, onRow: (row: CopyRow) => void): Promise<void> {
+  // COPY takes no parameters, so Drizzle quotes them into the statement.
+  const { sql: text } = new PgDialect().sqlToQuery(sql`copy (${select}) to stdout (format binary)`.inlineParams());
+  try {
+    await readBinaryCopy(await tx.$client.unsafe(text).readable(), onRow);
+  } catch (error) {
+    throw withoutData(error, true);
+  }
 }
 
 /** Reads the output of `COPY … TO STDOUT (FORMAT binary)` without copying its fields. */

@@ -1,21 +1,11 @@
-import {
-  cacheKey,
-  changes,
-  embeddings,
-  markUsed,
-  queryEach,
-  queryOne,
-  type Tx,
-  withoutData,
-} from "@compactor/ledger/sql";
+import { cacheKey, changes, embeddings, markUsed, queryEach, queryOne, type Tx } from "@compactor/ledger/sql";
 import type { Traits } from "@compactor/rules";
 import { type BlockShare, type EdgeVector, SpilledTexts, type VectorSource } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
-import { PgDialect } from "drizzle-orm/pg-core";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 import { traitsReader } from "../table/traits.ts";
-import { type CopyRow, integerAt, readBinaryCopy, textAt, VectorDecoder } from "./binary-copy.ts";
+import { type CopyRow, copyOut, integerAt, textAt, VectorDecoder } from "./binary-copy.ts";
 import { groupOf, isScanned } from "./mergeable.ts";
 
 const textToEmbed = (e: Row): SQL => {
@@ -118,16 +108,6 @@ function headReader({ table, policy }: Scope): (row: CopyRow) => { id: string; g
     const written = textAt(row, 3);
     return { id: textAt(row, 0), group, version: written && `${written} ${group}` };
   };
-}
-
-export async function copyOut(tx: Tx, select: SQL, onRow: (row: CopyRow) => void): Promise<void> {
-  // COPY takes no parameters, so Drizzle quotes them into the statement.
-  const { sql: text } = new PgDialect().sqlToQuery(sql`copy (${select}) to stdout (format binary)`.inlineParams());
-  try {
-    await readBinaryCopy(await tx.$client.unsafe(text).readable(), onRow);
-  } catch (error) {
-    throw withoutData(error, true);
-  }
 }
 
 /** How long the project's longest vectors are, stored or cached for `model`; 0 if it has none. */

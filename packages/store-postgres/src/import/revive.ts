@@ -138,10 +138,9 @@ const doubtfulWithRuns = (table: EdgeTable, project: string): SQL => sql`
     d.t_valid, d.t_invalid, d.survivor_t_valid, d.survivor_t_invalid, d.traits, d.survivor_traits,
     d.created_at, d.survivor_created_at, c.interrupted,
     json_build_object('source', d.source, 'relation', d.relation, 'target', d.target, 'fact', d.fact) as words,
-    c.stage = 'semantic' or c.decided_by = 'person' as is_judged,
-    -- Past the undo window, the ledger no longer knows the starts.
-    case when c.content is null then d.t_valid else c.t_valid end as judged_t_valid,
-    case when c.content is null then d.survivor_t_valid else c.survivor_t_valid end as judged_survivor_t_valid
+    c.t_valid as judged_t_valid, c.survivor_t_valid as judged_survivor_t_valid,
+    -- Past the undo window the ledger no longer knows which starts were judged, so the rules alone decide.
+    (c.stage = 'semantic' or c.decided_by = 'person') and c.content is not null as is_judged
   from doubtful d left join ${changes} c on c.run = any(${runsOn(table.fingerprint, project)}) and c.state = 'applied'
     and c.edge_id = d.id and c.survivor_id = d.survivor_id and c.applied_at = d.deleted_at`;
 

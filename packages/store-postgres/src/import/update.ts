@@ -20,7 +20,7 @@ const ifGiven = (field: NullableField): SQL =>
 const isReworded = sql`(i.source, i.target, ${orStored("relation")}, ${orStored("fact")})
   <> (e.source, e.target, e.relation, e.fact)`;
 
-/** No run merges an earlier start into one that is still to come, so no such start can hide an inherited one. */
+/** A future start never merges with an earlier one, so the file's future start replaces an inherited one. */
 const isPostponed = sql`i.t_valid > now() and i.t_valid > coalesce(e.t_valid, '-infinity')`;
 
 const isDeleted = sql`e.deleted_at is null and i.deleted_at is not null and i.merged_into is null`;
@@ -90,12 +90,12 @@ export async function updateStoredEdges(tx: Tx, table: EdgeTable, project: strin
   // A run never waits for an edge, so waiting for a run cannot deadlock.
   await tx.execute(sql`create temporary table differing (
     id text collate "C", weakened boolean, may_lose boolean, new_attributes boolean,
-    later_start boolean, moves_event boolean default false) on commit drop`);
+    new_start boolean, moves_event boolean default false) on commit drop`);
   await tx.execute(sql`create temporary table rewritten (id text collate "C", weakened boolean) on commit drop`);
   const locked = await write(
     tx,
     sql`insert into differing select e.id, ${isWeakened}, ${mayLoseInheritance}, i.attributes <> e.attributes,
-        e.t_valid < i.t_valid
+        e.t_valid <> i.t_valid
       from ${edges} e join incoming i on i.id = e.id
       where ${isStored} and ${differs(asGiven)} order by e.id for update of e`,
   );
@@ -127,10 +127,10 @@ async function markChangedFields(tx: Tx, table: EdgeTable, project: string): Pro
   if (ids.length > 0) await tx.execute(sql`update differing set weakened = true where id = any(${textArray(ids)})`);
 }
 
-/** A state keeps an earlier start that it inherited. An event that the file dates later happened then, and takes that date. */
+/** A state keeps an earlier start that it inherited. An event that the file dates otherwise happened then, and takes that date. */
 async function markMovedEvents(tx: Tx, project: string): Promise<void> {
   const redated = sql`select e.id, e.source, e.relation, e.target, e.fact
-    from differing d, ${edgeWithId(project, sql`d.id`)} e where d.later_start`;
+    from differing d, ${edgeWithId(project, sql`d.id`)} e where d.new_start`;
   const ids: string[] = [];
   for await (const rows of batchesOf<Words & { id: string }>(tx, redated)) {
     for (const row of rows) if (timingOf(row) !== "lasting") ids.push(row.id);

@@ -1,8 +1,7 @@
 import { records, type Tx, toInstant } from "@compactor/ledger/sql";
-import { isKnownOwnerName, type Placed, Timeline, type Traits } from "@compactor/rules";
+import { isHolderName, type Placed, Timeline, type Traits } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
-import { textAt } from "../edges/binary-copy.ts";
-import { copyOut } from "../edges/vectors.ts";
+import { copyOut, textAt } from "../edges/binary-copy.ts";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 import { traitsReader } from "../table/traits.ts";
@@ -26,9 +25,8 @@ export async function readTimelineOf(tx: Tx, { table, project, policy }: Scope, 
   const [source, relation, target] = e.contentFields;
   const readTraits = traitsReader(table);
   // Any other column in `match_also` could describe the target, and so differ for the very edge that lies between.
-  const matchIsOwner = table.matchAlso.every(({ name }) => isKnownOwnerName(name));
-  const ownerOf = (traits: Traits): string =>
-    `${matchIsOwner ? traits.match : ""} ${policy.fields.knownOwnerOf(traits)}`;
+  const matchIsOwner = table.matchAlso.every(({ name }) => isHolderName(name));
+  const ownerOf = (traits: Traits): string => `${matchIsOwner ? traits.match : ""} ${policy.fields.holderOf(traits)}`;
   const timeline = new Timeline(({ traits }) => ownerOf(traits));
   const statement = sql`select ${source}, ${relation}, ${target}, coalesce(${e.start}, ${e.time("created_at")})::text, ${e.traits}
     from ${table.sql} e join (${labels}) w on w.source = ${source} and w.label = ${plainLabel(relation)}

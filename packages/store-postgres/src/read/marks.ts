@@ -1,8 +1,7 @@
 import { digest, type Tx, toInstant } from "@compactor/ledger/sql";
 import type { Mark, MarksWanted } from "@compactor/store";
 import { type SQL, sql } from "drizzle-orm";
-import { textAt } from "../edges/binary-copy.ts";
-import { copyOut } from "../edges/vectors.ts";
+import { copyOut, textAt } from "../edges/binary-copy.ts";
 import type { EdgeTable } from "../table/edge-table.ts";
 import { Row } from "../table/row.ts";
 

@@ -55,10 +55,10 @@ function removeSentences(fields: Fields, isDocument: boolean): void {
   }
 }
 
-/** Two owners' 64-bit ids can be one float. NUL keeps the result apart from any text. */
+/** Two 64-bit ids, or two long decimals, can be one float. NUL keeps the result apart from any text. */
 function quoteLongNumbers(json: string): string {
-  if (!/\d{16}/.test(json)) return json;
+  if (!/[\d.]{16}/.test(json)) return json;
   return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi, (token) =>
-    /^-?\d{16}/.test(token) ? `"\\u0000${token}"` : token,
+    /^-?[\d.]{16}/.test(token) ? `"\\u0000${token}"` : token,
   );
 }

@@ -1,5 +1,5 @@
 import type { Notice, Replacements } from "@compactor/contract";
-import { discardPlan, noteOnRun, planMerges, type Run, recordKeptPairs } from "@compactor/ledger";
+import { discardPlan, noteOnRun, planPairs, type Run, recordKeptPairs } from "@compactor/ledger";
 import { requireFit } from "@compactor/store";
 import { noteModel } from "../budget.ts";
 import { readDecided } from "../decided.ts";
@@ -55,7 +55,7 @@ export async function planReplacements(ports: AllPorts, run: Run): Promise<void>
   const { account, estimate } = opinions;
   const replacements: Replacements = { ...counts, cached_verdicts: account.fromCache, estimate };
   await ledger.writeLong(async (tx) => {
-    await planMerges(tx, run.number, "end", plan.ends);
+    await planPairs(tx, run.number, "end", plan.ends);
     await recordKeptPairs(tx, run, "end", plan.kept);
     const warnings = warningsOn({ without_embedding: 0, unverified: counts.unverified }, account);
     await noteOnRun(tx, run.id, { replacements }, [...warnings, ...warningOnVectors(withoutVector.size)]);

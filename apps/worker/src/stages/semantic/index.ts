@@ -1,4 +1,4 @@
-import { discardPlan, noteFieldCounts, noteOnRun, planMerges, type Run, recordKeptPairs } from "@compactor/ledger";
+import { discardPlan, noteFieldCounts, noteOnRun, planPairs, type Run, recordKeptPairs } from "@compactor/ledger";
 import { noteModel } from "../budget.ts";
 import { keptByField } from "../kept-copies.ts";
 import type { AllPorts } from "../ports.ts";
@@ -35,7 +35,7 @@ export async function planSemantic(
   const details = await detailsOf(run, ports.judge.price, findings, screened, verified, unverified);
   await ports.ledger.writeLong(async (tx) => {
     await discardPlan(tx, run.number, ["semantic"]);
-    await planMerges(tx, run.number, "semantic", merges);
+    await planPairs(tx, run.number, "semantic", merges);
     await recordKeptPairs(tx, run, "semantic", kept);
     await noteFieldCounts(tx, run.id, "semantic", fieldCounts);
     await noteOnRun(tx, run.id, { ...details, kept_as_events }, [
