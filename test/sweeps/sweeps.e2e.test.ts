@@ -7,7 +7,7 @@ import { dumpEdges, insertEdges, liveIds } from "../support/edges.ts";
 import { newProject, startService } from "../support/service.ts";
 
 // A request can then cost at most $16, for its 16,000 tokens out. The stand-in's replies cost a cent.
-const env = { ANTHROPIC_MODEL: "own", LLM_PRICE: "0/1000" };
+const env = { ANTHROPIC_MODEL: "own", LLM_PRICE: "0/1000", LLM_CONCURRENCY: "16" };
 const service = await startService({ env, delivers: true, limits: { smallProjectEdges: 10 } });
 const keys = [
   { name: "owner", access: "write", projects: "all", ...generateKey() },
