@@ -69,7 +69,13 @@ export const interrupted = { status: "failed", error: { code: "interrupted_by_up
 
 /** Work for every stage, and something of each kind to inherit. */
 export const messy = [
-  { id: "copy", provenance: ["ep1"], t_valid: "2020-01-01T00:00:00.000001Z", embedding: [1, 0], attributes: { n: 1 } },
+  {
+    id: "copy",
+    provenance: ["ep1"],
+    t_valid: "2020-01-01T00:00:00.000001Z",
+    embedding: [1, 0],
+    attributes: { content_hash: "1" },
+  },
   { id: "newer copy", provenance: ["ep2"], t_valid: "2022-01-01T00:00:00Z" },
   { id: "rewording", fact: "Acme employs Ada.", t_valid: "2023-01-01T00:00:00Z", embedding: [1, 0.1] },
   { id: "stale", fact: "Ada lived in Oslo.", t_invalid: -90, provenance: ["ep3"], embedding: [0, 1] },
