@@ -23,6 +23,9 @@ const DOUBTS: Record<DateDoubt, string> = {
   updated_later: "But the older fact was updated after the newer one began.",
 };
 
+/** An estimate leaves every pair unverified, and facts may be 64 KiB each, so only the first are listed. */
+const MOST_UNVERIFIED_CHARACTERS = 8_000_000;
+
 type Kept = Pair & { reason: KeptReason };
 
 const earliestFirst = (a: Pair, b: Pair): number =>
@@ -33,6 +36,7 @@ export class EndPlan {
   private readonly endOf = new Map<string, Pair>();
   private readonly open: Kept[] = [];
   private readonly mayList = listingQuota();
+  private unverifiedCharacters = 0;
 
   constructor(
     private readonly ports: Ports<"store" | "ledger">,
@@ -93,6 +97,10 @@ export class EndPlan {
   }
 
   private leave(pair: Kept): void {
+    if (pair.reason === "unverified") {
+      this.unverifiedCharacters += pair.keep.fact.length + pair.drop.fact.length;
+      if (this.unverifiedCharacters > MOST_UNVERIFIED_CHARACTERS) return;
+    }
     if (this.mayList(pair.reason)) this.open.push(pair);
   }
 }
