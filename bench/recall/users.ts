@@ -5,7 +5,7 @@ import { CHANGING, EVENTS, LASTING } from "./sentences.ts";
 export interface Memory {
   text: string;
   created_at: string;
-  /** Equal for the memories of one user that say the same. */
+  /** Equal for the memories of one user that give the same answer, as "Lives in Turin" and "Moved to Turin" do. */
   fact: string;
   kind: "true" | "event" | "outdated";
 }
@@ -78,7 +78,7 @@ export function userOf(number: number): User {
       const fact = `${question} ${value}`;
       const kind = value === now ? "true" : "outdated";
       const isNews = period > 0 && period === history.length - 1 && random() < 0.5;
-      if (isNews) return [{ text: fill(news, value), fact: `${fact}, as news`, kind }];
+      if (isNews) return [{ text: fill(news, value), fact, kind }];
       return said(says, value, upTo(3)).map((text) => ({ text, fact, kind }));
     });
     threads.push({ question, entries });

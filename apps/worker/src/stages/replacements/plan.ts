@@ -10,6 +10,7 @@ import {
   doubtOnDates,
   isCurrent,
   type Pair,
+  type Version,
 } from "@compactor/rules";
 import { listingQuota } from "../listing-quota.ts";
 import type { Ports } from "../ports.ts";
@@ -27,6 +28,9 @@ const DOUBTS: Record<DateDoubt, string> = {
 const MOST_UNVERIFIED_CHARACTERS = 8_000_000;
 
 type Kept = Pair & { reason: KeptReason };
+
+/** A copy of a fact that, by both opinions, `keep` has replaced. */
+type ReplacedCopy = Version & Pick<Pair, "keep" | "explanation">;
 
 const earliestFirst = (a: Pair, b: Pair): number =>
   compareInstants(String(beginningOf(a.keep)), String(beginningOf(b.keep)));
@@ -60,34 +64,32 @@ export class EndPlan {
   }
 
   async add(opinions: [Asked, Opinion][]): Promise<void> {
-    const replaced: (Pick<Pair, "keep" | "explanation"> & { id: string; hash: string })[] = [];
+    const replaced: ReplacedCopy[] = [];
     for (const [{ pair, keep, drop }, { outcome, explanation }] of opinions) {
-      if (outcome === "both_hold") continue;
-      if (outcome !== "replaced") {
-        this.leave({ keep, drop, explanation, reason: outcome });
-        continue;
-      }
-      const { copies } = pair.drop.wording;
-      for (const { id } of copies.slice(0, countOlder(pair.drop.wording, pair.keep)))
-        replaced.push({ keep, explanation, id, hash: drop.hash });
+      if (outcome === "replaced") {
+        const { wording } = pair.drop;
+        const olderCopies = wording.copies.slice(0, countOlder(wording, pair.keep));
+        for (const { id } of olderCopies) replaced.push({ id, hash: wording.hash, keep, explanation });
+      } else if (outcome !== "both_hold") this.leave({ keep, drop, explanation, reason: outcome });
     }
-
-    const { store, ledger } = this.ports;
     for (let start = 0; start < replaced.length; start += EDGES_AT_ONCE) {
-      const some = replaced.slice(start, start + EDGES_AT_ONCE);
-      const ids = some.map(({ id }) => id);
-      const edges = byId(await ledger.readLong((tx) => store.readEdges(tx, ids)));
-      const bookkeeping = await ledger.readLong(async (tx) => store.readBookkeeping?.(tx, ids));
-      for (const { keep, explanation, id, hash } of some) {
-        const drop = edges.get(id);
-        if (!drop?.live || drop.hash !== hash || !isCurrent(drop, this.run.policy) || this.isDecided({ keep, drop }))
-          continue;
-        const fields = allFieldsOf(drop.traits, bookkeeping?.get(id));
-        const doubt = doubtOnDates(keep, drop, fields, this.run.policy);
-        if (doubt)
-          this.leave({ keep, drop, explanation: `${explanation ?? ""} ${DOUBTS[doubt]}`.trim(), reason: "conflict" });
-        else this.end({ keep, drop, explanation, decided_by: "claude" });
-      }
+      await this.endIfDatesAgree(replaced.slice(start, start + EDGES_AT_ONCE));
+    }
+  }
+
+  private async endIfDatesAgree(copies: ReplacedCopy[]): Promise<void> {
+    const { store, ledger } = this.ports;
+    const { policy } = this.run;
+    const ids = copies.map(({ id }) => id);
+    const edges = byId(await ledger.readLong((tx) => store.readEdges(tx, ids)));
+    const bookkeeping = await ledger.readLong(async (tx) => store.readBookkeeping?.(tx, ids));
+    for (const { id, hash, keep, explanation } of copies) {
+      const drop = edges.get(id);
+      if (!drop?.live || drop.hash !== hash || !isCurrent(drop, policy) || this.isDecided({ keep, drop })) continue;
+      const doubt = doubtOnDates(keep, drop, allFieldsOf(drop.traits, bookkeeping?.get(id)), policy);
+      const explained = doubt ? `${explanation ?? ""} ${DOUBTS[doubt]}`.trim() : explanation;
+      if (doubt) this.leave({ keep, drop, explanation: explained, reason: "conflict" });
+      else this.end({ keep, drop, explanation: explained, decided_by: "claude" });
     }
   }
 
