@@ -96,5 +96,8 @@ test("without a key, the demo runs tier 1 and says what tier 2 would ask", async
     /kept apart by a field: "user_id" \(1\).*\n.*\[e36\], user_id "tomas"\n.*\[e45\], user_id "maya"/,
   );
   expect(stdout).toContain("ANTHROPIC_API_KEY is not set");
+  expect(stdout).toMatch(
+    /may have changed.*(\n.*)*\n.*weighs 12 kilograms.*\n.*weighs 14.*\n.*decide e43 supersedes e23/,
+  );
   expect(stdout).toMatch(/It would ask Claude about up to 8 pairs.* \$0\.00\d+ with claude-haiku-5-5/);
 });

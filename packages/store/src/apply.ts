@@ -17,18 +17,21 @@ import {
   Decisions,
   type Ending,
   edgeIdsOf,
+  type Fields,
   type Locks,
   recheckBatch,
   type Skip,
 } from "@compactor/rules";
-import type { RunEdges } from "./edge-store.ts";
 
 /** Reads and locks edges, so that the write which follows finds them unchanged, or fails. */
 export type LockEdges = (ids: Set<string>) => Promise<Locks>;
 
+/** By id, the fields that a store's description lists as bookkeeping, and that are therefore not among an edge's traits. */
+export type ReadBookkeeping = (tx: Tx, ids: string[]) => Promise<Map<string, Fields>>;
+
 export type Recheck = (tx: Tx, range: Range, lastTry: boolean, lock: LockEdges) => Promise<BatchToApply & Locks>;
 
-export function recheckerOf({ number, project, policy }: Run, readBookkeeping?: RunEdges["readBookkeeping"]): Recheck {
+export function recheckerOf({ number, project, policy }: Run, readBookkeeping?: ReadBookkeeping): Recheck {
   let known: { version: string; decisions: Decisions } | undefined;
   return async (tx, range, lastTry, lock) => {
     // A person may decide, or withdraw a decision, while a plan is being carried out.
