@@ -5,5 +5,6 @@ import type { Services } from "./services.ts";
 /** Who asks for a run or a sweep, and on which store as it is now. */
 export async function requesterOf(services: Services, { caller, headers }: FastifyRequest): Promise<Requester> {
   const { fingerprint } = await services.currentStore();
-  return { name: caller.name, idempotencyKey: headers["idempotency-key"]?.toString(), edgeTable: fingerprint };
+  const idempotencyKey = headers["idempotency-key"]?.toString();
+  return { name: caller.name, keyHash: caller.keyHash, idempotencyKey, edgeTable: fingerprint };
 }

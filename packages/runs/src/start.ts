@@ -26,6 +26,8 @@ export class ProjectBusy extends Failure {
 
 export interface Requester {
   name: string | null;
+  /** Of the API key. Each key has its own `Idempotency-Key`s, also where two have one name. */
+  keyHash?: string;
   idempotencyKey?: string;
   /** The fingerprint of the edge table that the caller is set up for. */
   edgeTable: string;
@@ -131,8 +133,8 @@ export function requireSameTable(run: Pick<StoredRun, "id" | "edge_table">, fing
 
 export const hashOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
-export const keyOf = ({ name, idempotencyKey }: Requester): string | undefined =>
-  idempotencyKey === undefined ? undefined : hashOf([name, idempotencyKey]);
+export const keyOf = ({ name, keyHash, idempotencyKey }: Requester): string | undefined =>
+  idempotencyKey === undefined ? undefined : hashOf([keyHash ?? name, idempotencyKey]);
 
 export const keyReused = (): Failure =>
   new Failure("idempotency_key_reused", "This Idempotency-Key was used for another request. Choose a new one.");

@@ -18,6 +18,8 @@ export type Projects = readonly string[] | "all";
 /** Who is asking. Where the API has no keys, the name is null. */
 export interface Caller {
   name: string | null;
+  /** Tells apart two keys that have one name. */
+  keyHash?: string;
   access: KeyEntry["access"];
   projects: Projects;
 }
@@ -38,7 +40,7 @@ export class Keys {
     for (const { sha256, ...caller } of parseEntries(json)) {
       const hash = sha256.toLowerCase();
       if (this.byHash.has(hash)) throw invalidSetting("API_KEYS_FILE", `holds the key of "${caller.name}" twice`);
-      this.byHash.set(hash, caller);
+      this.byHash.set(hash, { ...caller, keyHash: hash });
     }
   }
 
