@@ -9,6 +9,7 @@ import { folding } from "./folding.ts";
 import { tier1On } from "./graph.ts";
 import { importing } from "./import.ts";
 import { labelled } from "./labelled.ts";
+import { largeFacts } from "./large-facts.ts";
 import { mem0 } from "./mem0.ts";
 import { retention, unchangedProjects } from "./nightly.ts";
 import { labelledNodes, nodes } from "./nodes.ts";
@@ -40,6 +41,7 @@ const parts = {
   "small-project": smallProject,
   polling,
   finding,
+  "large-facts": largeFacts,
   "sweeps-release": sweepsBesideRelease,
   sweeps,
   "sweeps-falkordb": sweepsOnFalkorDB,
