@@ -109,7 +109,7 @@ export const runs = compactor.table(
     /** Rises with each attempt at each stage. Only the latest attempt may write. */
     fence: bigint({ mode: "number" }).notNull().default(0),
     requested_by: text(),
-    /** A hash of the caller's name and `Idempotency-Key`, and one of the request that used it. */
+    /** A hash of the caller's key and `Idempotency-Key`, and one of the request that used it. */
     idempotency_key: text().unique(),
     request_hash: text(),
     as_of: instant(),
@@ -266,6 +266,8 @@ export interface Companions {
   items?: { table: string; key: Image; slot: string; place: number; item: string; replaced: boolean }[];
   /** The JSON that the edges held where the change wrote. */
   spellings?: { id: string; was: Image }[];
+  /** The dropped edge's lease, and the survivor's before and after the merge. Null is for ever. */
+  lease?: Record<"offered" | "was" | "is", Instant | null>;
   /** Something else was deleted with the edge, of which no copy was kept. */
   lossy?: true;
 }

@@ -1,14 +1,16 @@
 // A lease says when the table's owner will erase a row, unless a read renews it first. It is no part of the fact, so it
 // keeps no copies apart. Instead the survivor takes the longer of the two leases, and undo takes that back.
 import type { Instant } from "@compactor/contract";
-import { changes, query, type Range, type Tx, toInstant } from "@compactor/ledger/sql";
+import { type Companions, changes, query, type Range, type Tx, toInstant } from "@compactor/ledger/sql";
 import { edgeIdsOf, endsBefore, type PlannedChange } from "@compactor/rules";
 import { sql } from "drizzle-orm";
 import { setLeasesLocked } from "../edges/write.ts";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 import type { Slot } from "../table/slot.ts";
-import { type LeaseChange, type Recorded, readLeasesOffered, recordCompanions } from "./record.ts";
+import { type Recorded, readLeasesOffered, recordCompanions } from "./record.ts";
+
+type LeaseChange = NonNullable<Companions["lease"]>;
 
 /** The leases of some locked edges, as a batch would leave them. Null is for ever; undefined, an edge that is not there. */
 class Leases {

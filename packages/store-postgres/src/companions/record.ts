@@ -1,16 +1,12 @@
-import type { Instant } from "@compactor/contract";
 import { type Companions, changes, isAmong, query, records, runsOn, type Tx, textArray } from "@compactor/ledger/sql";
 import type { ChangeRef } from "@compactor/rules";
 import { type SQL, sql } from "drizzle-orm";
 import type { Scope } from "../scope.ts";
 
-/** The dropped edge's lease, and the survivor's before and after the merge. Null is for ever. It is a stored format. */
-export type LeaseChange = Record<"offered" | "was" | "is", Instant | null>;
-
 /** What a change did beyond its edge's own row. Null if 0.1.0 made it, or if a soft delete did nothing more. */
 export interface Recorded extends ChangeRef {
   survivor_id: string | null;
-  companions: (Companions & { lease?: LeaseChange }) | null;
+  companions: Companions | null;
 }
 
 export async function recordCompanions(tx: Tx, recorded: Recorded[]): Promise<void> {
