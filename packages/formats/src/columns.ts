@@ -1,4 +1,14 @@
-import { DIALECTS, type Dialect, FIELDS, type Field, LABELS, OURS, SENTENCE_NAMES, SENTENCES } from "./dialects.ts";
+import {
+  CHROMA,
+  DIALECTS,
+  type Dialect,
+  FIELDS,
+  type Field,
+  LABELS,
+  OURS,
+  SENTENCE_NAMES,
+  SENTENCES,
+} from "./dialects.ts";
 import type { Fields } from "./entries.ts";
 import { FileError, invalidOption, quote } from "./errors.ts";
 
@@ -93,7 +103,11 @@ export class Columns {
     if (withNodes) return withNodes;
     const fact = sentenceAmong(sentences, keys, values, line);
     if (fact === undefined) return null;
-    if (!bySentence.has(fact)) bySentence.set(fact, this.#layOut(SENTENCES, keys, line, fact));
+    if (!bySentence.has(fact)) {
+      const hasIdList = Array.isArray(values?.[keys.indexOf("ids")]);
+      const isChroma = keys.includes("ids") && keys.includes("documents") && !hasIdList;
+      bySentence.set(fact, this.#layOut(isChroma ? CHROMA : SENTENCES, keys, line, fact));
+    }
     return bySentence.get(fact) as Layout;
   }
 
@@ -192,7 +206,7 @@ export class Columns {
     const taken = Object.values(at);
     const others = [...keys.keys()].filter((index) => !taken.includes(index));
     const othersNamed = (name: string): number[] => others.filter((index) => plainKeys[index] === name);
-    const labels = this.mapping.has("relation") || dialect === SENTENCES ? [] : LABELS.flatMap(othersNamed);
+    const labels = this.mapping.has("relation") || sentence !== undefined ? [] : LABELS.flatMap(othersNamed);
     const [vector] = this.mapping.has("embedding") ? [] : othersNamed("vector");
     return { dialect, at, others, labels, vector, namesFact: plainKeys.includes("fact") };
   }

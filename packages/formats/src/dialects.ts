@@ -74,17 +74,11 @@ const GRAPHITI_IN_APOC: Dialect = {
 /** APOC comes first, since a relationship's properties may bear any other tool's names. */
 export const DIALECTS = [GRAPHITI_IN_APOC, APOC, GRAPHITI, OURS, LIGHTRAG, TRIPLES, MCP];
 
-/** A row with a sentence and no nodes. The plural names are those of Chroma's lists. */
-export const SENTENCES: Dialect = {
-  names: {
-    ...SHARED,
-    source: [],
-    target: [],
-    fact: [],
-    id: [...SHARED.id, "ids"],
-    embedding: [...SHARED.embedding, "embeddings"],
-  },
-};
+/** A row with a sentence and no nodes. */
+export const SENTENCES: Dialect = { names: { ...SHARED, source: [], target: [], fact: [] } };
+
+/** Such a row under the names of Chroma's lists. */
+export const CHROMA: Dialect = { names: { ...SENTENCES.names, id: ["ids"], embedding: ["embeddings"] } };
 
 /** The names for the sentence of such a row, in ranks. Two names of one rank are a matter for the user. */
 export const SENTENCE_NAMES: { names: string[]; beside?: string[] }[] = [

@@ -146,6 +146,8 @@ describe("each tool's dump", () => {
     const lists = {
       ids: ["a", "b"],
       embeddings: null,
+      data: null,
+      included: ["documents", "metadatas"],
       documents: ["One", null],
       metadatas: [null, { data: "Two", user_id: "u" }],
     };
@@ -153,6 +155,7 @@ describe("each tool's dump", () => {
       sentence("One", { id: "a" }),
       sentence("Two", { id: "b", attributes: { user_id: "u" } }),
     ]);
+    expect(await factsIn(JSON.stringify([{ text: "Own", ids: ["a"], documents: ["Cited"] }]))).toEqual(["Own"]);
     expect(await factsIn(ndjson({ id: "a", document: "One", metadata: {} }))).toEqual(["One"]);
     await expect(read(JSON.stringify({ ...lists, ids: ["a"] }))).rejects.toMatchObject(refusal("invalid_json"));
     await expect(read(ndjson({ document: "a.pdf", chunk: "Its words" }))).rejects.toMatchObject(

@@ -46,11 +46,14 @@ export class ChromaLists {
 
   #rowAt(index: number, id: Member): Entry {
     const metadata = this.#lists.get("metadatas")?.[index];
-    const record: Record<string, unknown> = { metadata: isObject(metadata?.value) ? metadata.value : {} };
+    const record: Record<string, unknown> = {
+      documents: null,
+      metadata: isObject(metadata?.value) ? metadata.value : {},
+    };
     const members: Span[] = [];
     for (const [name, list] of this.#lists) {
       const { value, span } = list[index] as Member;
-      if (name !== "metadatas" && (value !== null || name === "documents")) record[name] = value;
+      if (name !== "metadatas" && value !== null) record[name] = value;
       if (name !== "ids") members.push(span);
     }
     const { keys, values } = unwrap(record, "metadata");

@@ -129,8 +129,6 @@ export class EdgeSearch {
   #readRecord(record: JsonObject, frame: Frame): boolean {
     const { line, span } = frame;
     const parent = this.#current;
-    const chromaRows = frame.chroma?.rows();
-    if (chromaRows) return this.#add(chromaRows, frame, { kind: "sentence", list: frame });
     if (isNeo4jNode(record, this.columns)) {
       parent.unread.add("nodes", 1);
       return this.#add([], frame);
@@ -144,6 +142,8 @@ export class EdgeSearch {
     const fields = fieldsOf(record, this.columns, line);
     const layout = this.columns.layoutWithNodes(fields.keys, line) ?? this.#sentenceLayout(fields, frame);
     if (!layout) {
+      const chromaRows = frame.holdsRows ? null : frame.chroma?.rows();
+      if (chromaRows) return this.#add(chromaRows, frame, { kind: "sentence", list: frame });
       if (parent.isList && !frame.holdsRows) this.#noteSample(fields.keys);
       if (!frame.holdsRows && (parent.isList || frame.nodeKeys > 0))
         this.#noteStray(line, explainUnknownKeys(fields.keys));
@@ -167,6 +167,8 @@ export class EdgeSearch {
   #sentenceLayout(fields: Fields, frame: Frame): Layout | null {
     const parent = this.#current;
     if (!parent.isList || !parent.mayHoldSentences) return null;
+    // An empty key, such as Chroma's `data`, does not make a row of what holds rows.
+    if ((frame.holdsRows || frame.chroma) && !this.columns.mayHaveSentence(fields, frame.line)) return null;
     if (!frame.holdsEdges && !(this.depth === 0 && frame.holdsRows)) return this.columns.layoutOf(fields, frame.line);
     if (this.columns.mayHaveSentence(fields, frame.line)) frame.unread.add("texts beside a list of rows", 1);
     return null;
