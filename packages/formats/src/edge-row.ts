@@ -1,9 +1,9 @@
 import type { IncomingEdge, Instant } from "@compactor/contract";
-import type { Layout } from "./columns.ts";
 import { LIGHTRAG, MCP } from "./dialects.ts";
 import type { Entry, Fields } from "./entries.ts";
 import { RowProblem } from "./errors.ts";
 import { isObject } from "./json/tokens.ts";
+import type { Layout } from "./layout.ts";
 import { LIMITS } from "./limits.ts";
 import type { Row } from "./rows.ts";
 import type { Times } from "./times.ts";

@@ -1,5 +1,5 @@
-import type { Layout } from "./columns.ts";
 import { FileError } from "./errors.ts";
+import type { Layout } from "./layout.ts";
 import { describeSize, LIMITS } from "./limits.ts";
 import type { Row } from "./rows.ts";
 

@@ -1,7 +1,7 @@
 /** Options whose name is no ordinary word, and so always means the option. */
 const NAMES =
   "dry_run|stale_after_days|keep_history|keep_events|similarity_threshold|max_llm_calls|max_changes|purge_after_days|" +
-  "max_total_llm_calls|max_total_cost_usd|max_cost_usd|date_order|epoch_unit|on_error|on_repeated_id|keep_apart|end_replaced|match_also|ignore_fields|fold_text";
+  "max_total_llm_calls|max_total_cost_usd|max_cost_usd|date_order|epoch_unit|on_error|on_repeated_id|spelling_threshold|keep_apart|end_replaced|match_also|ignore_fields|fold_text";
 /** These mean the option only where the words around them say so. */
 const WORDS = "columns|delimiter|encoding|group|keep|rescan|scope|tier";
 

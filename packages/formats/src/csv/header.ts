@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
-import { type Columns, type Layout, unknownFormat } from "../columns.ts";
+import { type Columns, unknownFormat } from "../columns.ts";
 import type { FileError } from "../errors.ts";
+import type { Layout } from "../layout.ts";
 import { LIST_ITEM } from "../markdown/items.ts";
 import type { ReadOptions } from "../options.ts";
 

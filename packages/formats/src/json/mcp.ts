@@ -1,7 +1,7 @@
 // The MCP memory server keeps what it knows of an entity as a list of sentences, its observations.
 import { abridge } from "../abridge.ts";
-import { fixedLayout } from "../columns.ts";
 import type { Entity, Entry, Fields, Span } from "../entries.ts";
+import { fixedLayout } from "../layout.ts";
 import type { JsonObject } from "./records.ts";
 import { isObject, printJson } from "./tokens.ts";
 

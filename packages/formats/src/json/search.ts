@@ -1,8 +1,9 @@
 import { abridge } from "../abridge.ts";
-import { type Columns, explainUnknownKeys, type Layout, unknownFormat } from "../columns.ts";
+import { type Columns, explainUnknownKeys, unknownFormat } from "../columns.ts";
 import { LIGHTRAG } from "../dialects.ts";
 import { damaged, type Entry, type Fields, tooLong } from "../entries.ts";
 import { FileError, quote } from "../errors.ts";
+import type { Layout } from "../layout.ts";
 import { LIMITS } from "../limits.ts";
 import type { Warnings } from "../warnings.ts";
 import { CHROMA_LISTS, ChromaLists } from "./chroma.ts";

@@ -1,7 +1,7 @@
 // In Markdown notes, each list item is a memory.
 import MarkdownIt from "markdown-it";
-import { fixedLayout } from "../columns.ts";
 import { type Entry, tooLong } from "../entries.ts";
+import { fixedLayout } from "../layout.ts";
 import { LIMITS } from "../limits.ts";
 import type { Warnings } from "../warnings.ts";
 import { Context } from "./context.ts";

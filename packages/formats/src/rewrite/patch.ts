@@ -1,7 +1,6 @@
 import type { Edge } from "@compactor/contract";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
-import type { Layout } from "../columns.ts";
 import { guardFormula } from "../csv/cells.ts";
 import type { CsvHeader } from "../csv/header.ts";
 import { csvOptions } from "../csv/records.ts";
@@ -9,6 +8,7 @@ import { LIGHTRAG } from "../dialects.ts";
 import type { Entry, Fields } from "../entries.ts";
 import { type JsonObject, pathOf } from "../json/records.ts";
 import { parseJson } from "../json/tokens.ts";
+import type { Layout } from "../layout.ts";
 import type { EdgeRow } from "../rows.ts";
 import { LIGHTRAG_SEPARATOR } from "../values.ts";
 import { editObject, setKey } from "./json-text.ts";
