@@ -30,6 +30,8 @@ const RULES_OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-regi
 /** Of the page as it stands: axe-core finds nothing serious in light or dark, and nothing overflows 320 px. */
 async function expectAccessible(page: Page) {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe);
+  // A part that is loading again is dimmed, which would fail the test of contrast.
+  await expect.poll(() => page.locator(".stack[aria-busy=true], .loading").count()).toBe(0);
   const size = page.viewportSize();
   for (const [colorScheme, width, runOnly] of [
     ["dark", 320, RULES_OF_LOOKS],

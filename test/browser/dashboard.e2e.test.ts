@@ -16,6 +16,7 @@ import "./suites/reviewing.ts";
 import "./suites/reviews.ts";
 import "./suites/runs.ts";
 import "./suites/schedules.ts";
+import "./suites/sweeps.ts";
 import { afterAll, beforeAll } from "vitest";
 import { startSite, stopSite } from "./site.ts";
 

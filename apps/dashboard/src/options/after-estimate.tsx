@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { Price } from "../runs/price.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { asksClaude, type Draft, numberIn, USUAL_REQUEST_LIMIT } from "./draft.ts";
+import { type TotalLimits, USUAL_TOTAL_REQUESTS } from "./total-limits.tsx";
 
 const itemOf = (id: string): string => `compactor.limit.${id}`;
 
@@ -14,19 +15,22 @@ export function rememberLimit(id: string, { isEstimate, max_llm_calls }: Draft):
 
 export const limitTypedBefore = (id: string): number | undefined => numberIn(sessionStorage.getItem(itemOf(id)) ?? "");
 
-/** Repeats the price, and says so if a limit in the form lies below it. */
-export function PriceNotice({
-  estimated,
-  draft,
-}: {
+interface PriceNoticeProps {
   estimated?: Pick<Run, "details">;
   draft: Draft;
-}): JSX.Element | null {
+  /** For a sweep, whose estimate is of all its projects. */
+  totals?: TotalLimits;
+}
+
+/** Repeats the price, and says so if a limit in the form lies below it. */
+export function PriceNotice({ estimated, draft, totals }: PriceNoticeProps): JSX.Element | null {
   const estimate = estimated?.details.estimate;
   if (!estimate || draft.isEstimate || !asksClaude(draft)) return null;
-  const isLimited =
-    estimate.requests > (numberIn(draft.max_llm_calls) ?? USUAL_REQUEST_LIMIT) ||
-    (estimate.cost_usd ?? 0) > (numberIn(draft.max_cost_usd) ?? Number.POSITIVE_INFINITY);
+  const requests = totals
+    ? (totals.max_total_llm_calls ?? USUAL_TOTAL_REQUESTS)
+    : (numberIn(draft.max_llm_calls) ?? USUAL_REQUEST_LIMIT);
+  const usd = totals ? totals.max_total_cost_usd : numberIn(draft.max_cost_usd);
+  const isLimited = estimate.requests > requests || (usd !== undefined && (estimate.cost_usd ?? 0) > usd);
   return (
     <Notice tone="info">
       <div>

@@ -32,7 +32,7 @@ export function TotalLimitFields({ value, onValue }: TotalLimitFieldsProps): JSX
       <TextField
         label="Most requests for all projects"
         name="max_total_llm_calls"
-        hint={`Each time. Empty: ${number(USUAL_TOTAL_REQUESTS)}.`}
+        hint={`In one sweep. Empty: ${number(USUAL_TOTAL_REQUESTS)}.`}
         type="number"
         min={0}
         value={value.max_total_llm_calls}
@@ -41,7 +41,7 @@ export function TotalLimitFields({ value, onValue }: TotalLimitFieldsProps): JSX
       <TextField
         label="Most dollars for all projects"
         name="max_total_cost_usd"
-        hint="Each time. Empty: no limit."
+        hint="In one sweep. Empty: no limit."
         type="number"
         min={0}
         step="any"

@@ -2,21 +2,29 @@ import type { ListedProject } from "@compactor/client";
 import type { JSX } from "preact";
 import { api, useMayWrite } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
-import { linkTo, type Query } from "../routes.ts";
-import { isUnderWay, titleOf } from "../runs/outcome.ts";
-import { StatusBadge, wentWell } from "../runs/status-badge.tsx";
-import { moment, number } from "../ui/format.ts";
+import { go, linkTo, type Query } from "../routes.ts";
+import { isUnderWay } from "../runs/outcome.ts";
+import { LastSweep } from "../sweeps/last-sweep.tsx";
+import { SurveyButton } from "../sweeps/survey-dialog.tsx";
+import { SelectField } from "../ui/fields.tsx";
+import { chosen, Filter } from "../ui/filter.tsx";
+import { number } from "../ui/format.ts";
 import { Page } from "../ui/page.tsx";
 import { Paged } from "../ui/pager.tsx";
 import { Search } from "../ui/search.tsx";
 import { Empty } from "../ui/states.tsx";
 import { COUNTS } from "./counts.ts";
+import { LastRuns, PROJECT_STATES } from "./project-states.tsx";
 
 const PAGE_SIZE = 25;
 
 export function ProjectsPage({ query }: { query: Query }): JSX.Element {
   const { q, after } = query;
-  const load = useLoad(() => api({ isLong: !!q }).projects({ q, limit: PAGE_SIZE }).page(after), [q, after], {
+  const state = chosen(PROJECT_STATES, query.state);
+  const order = query.order === "attention" ? "attention" : "name";
+  const wanted = { q, state, order, limit: PAGE_SIZE } as const;
+  const isPlain = !q && !state && order === "name";
+  const load = useLoad(() => api({ isLong: !isPlain }).projects(wanted).page(after), [q, state, order, after], {
     isChanging: ({ items }) => items.some(({ last_run }) => isUnderWay(last_run)),
   });
   const importLink = useMayWrite() && (
@@ -24,23 +32,41 @@ export function ProjectsPage({ query }: { query: Query }): JSX.Element {
       Import a file
     </a>
   );
+  const hasProjects = !isPlain || !!load.data?.items.length;
   return (
-    <Page
-      title="Projects"
-      actions={(q || !!load.data?.items.length) && <Search label="Part of a name" query={query} />}
-    >
+    <Page title="Projects" actions={hasProjects && <SurveyButton class="primary">Survey all projects…</SurveyButton>}>
+      <LastSweep />
+      {hasProjects && (
+        <div class="filters">
+          <Search label="Part of a name" query={query} />
+          <Filter label="State" name="state" labels={PROJECT_STATES} query={query} />
+          <SelectField
+            label="Order"
+            value={order}
+            options={[
+              ["name", "By name"],
+              ["attention", "In need of attention first"],
+            ]}
+            onValue={(chosenOrder) =>
+              go(linkTo.here({ order: chosenOrder === "name" ? undefined : chosenOrder, after: undefined }))
+            }
+          />
+        </div>
+      )}
       <Paged load={load} what="projects" after={after}>
-        {({ items }) =>
-          items.length === 0 && q ? (
-            <Empty title="No project's name holds that" />
-          ) : items.length === 0 ? (
-            <Empty title={after ? "No more projects" : "No projects yet"} action={importLink}>
+        {({ items, next_cursor }) => {
+          if (items.length > 0) return <ProjectTable projects={items} />;
+          if (next_cursor)
+            return <Empty title="None so far">More projects are left to look at, on the next page.</Empty>;
+          if (after) return <Empty title="No more projects" />;
+          if (state) return <Empty title="No project matches" />;
+          if (q) return <Empty title="No project's name holds that" />;
+          return (
+            <Empty title="No projects yet" action={importLink}>
               A project appears here once it has edges. Start with the file that your memory tool wrote.
             </Empty>
-          ) : (
-            <ProjectTable projects={items} />
-          )
-        }
+          );
+        }}
       </Paged>
     </Page>
   );
@@ -61,7 +87,7 @@ function ProjectTable({ projects }: { projects: ListedProject[] }): JSX.Element 
         </tr>
       </thead>
       <tbody>
-        {projects.map(({ project, counts, last_run }) => (
+        {projects.map(({ project, counts, ...listed }) => (
           <tr key={project}>
             <th scope="row">
               <a href={linkTo.project(project)} dir="auto">
@@ -80,15 +106,7 @@ function ProjectTable({ projects }: { projects: ListedProject[] }): JSX.Element 
               </td>
             )}
             <td class="wide">
-              {last_run ? (
-                <>
-                  <a href={linkTo.run(last_run.id)}>{titleOf(last_run)}</a>{" "}
-                  <span class="muted">{moment(last_run.created_at)}</span>{" "}
-                  {!wentWell(last_run) && <StatusBadge run={last_run} />}
-                </>
-              ) : (
-                <span class="muted">No run yet</span>
-              )}
+              <LastRuns project={project} {...listed} />
             </td>
           </tr>
         ))}

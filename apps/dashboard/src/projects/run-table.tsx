@@ -33,6 +33,11 @@ export function RunTable({ runs, known }: { runs: Run[]; known: Run[] }): JSX.El
                   by the schedule <a href={linkTo.schedule(run.schedule)}>{run.schedule}</a>
                 </small>
               )}
+              {run.sweep_id && !run.schedule && (
+                <small>
+                  in <a href={linkTo.sweep(run.sweep_id)}>a sweep</a>
+                </small>
+              )}
             </th>
             <td>
               <StatusBadge run={run} />

@@ -1,4 +1,4 @@
-import type { Change, ChangeCount, Run } from "@compactor/client";
+import type { Change, ChangeCount, Run, Sweep } from "@compactor/client";
 import { isDeep } from "../options/draft.ts";
 import { count, number } from "../ui/format.ts";
 
@@ -26,8 +26,8 @@ export const tallyWhere = <Kind extends Pick<ChangeCount, "stage" | "count">>(
 ): Tally =>
   tallyBy((stage) => counts.reduce((sum, one) => sum + (one.stage === stage && test(one) ? one.count : 0), 0));
 
-/** What a run removed; for a dry run, would remove; for an undo, restored. */
-export function tallyOf({ result, details }: Run): Tally {
+/** What a run or sweep removed; for a dry run, would remove; for an undo, restored. */
+export function tallyOf({ result, details }: Run | Sweep): Tally {
   const { exact_deduped: exact = 0, stale_gc: stale = 0, semantic_merged: semantic = 0 } = result ?? {};
   return { exact, stale, semantic, purge: details.purged, end: details.ended, node: details.nodes_merged };
 }
@@ -38,8 +38,9 @@ type Sort = Pick<Run, "kind"> & { input: Pick<Run["input"], "dry_run"> };
 export const makesPlan = ({ kind }: Sort): boolean => kind === "compact" || kind === "nodes";
 export const isAboutNodes = ({ input }: Run): boolean => input.subject === "nodes";
 export const isDryRun = (run: Sort): boolean => makesPlan(run) && run.input.dry_run;
-export const isUnderWay = (run: Run | null): boolean => run?.finished_at === null;
-export const isInUndoWindow = ({ undoable_until }: Run): boolean => Date.parse(undoable_until ?? "") > Date.now();
+export const isUnderWay = (run: Run | Sweep | null): boolean => run?.finished_at === null;
+export const isInUndoWindow = ({ undoable_until }: Run | Sweep): boolean =>
+  Date.parse(undoable_until ?? "") > Date.now();
 
 /** A compaction that stopped before it changed anything may have stopped before its plan was whole. */
 export function isPartialPlan(run: Run): boolean {
@@ -66,9 +67,9 @@ export function overtakerOf(plan: Run, runs: Run[]): Run | undefined {
 
 export const depthOf = (input: Parameters<typeof isDeep>[0]): string => (isDeep(input) ? "deep" : `tier ${input.tier}`);
 
-/** A limit on requests or dollars left pairs unjudged. An estimate is meant to. */
-export const isCutShort = ({ warnings, details }: Run): boolean =>
-  !details.estimate && warnings.some(({ code }) => code === "llm_budget_spent");
+/** A limit on requests or dollars left pairs unjudged. An estimate, which is a dry run, is meant to. */
+export const isCutShort = ({ warnings, details, input }: Run): boolean =>
+  !(details.estimate && input.dry_run) && warnings.some(({ code }) => code === "llm_budget_spent");
 
 export function titleOf(run: Sort): string {
   const [compact, nodes] = isDryRun(run) ? ["Dry run", "Dry run on nodes"] : ["Compaction", "Merge of nodes"];

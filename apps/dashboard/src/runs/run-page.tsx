@@ -60,7 +60,8 @@ function PlanAgain({ run }: { run: Run }): JSX.Element {
   );
 }
 
-function Circumstances({ run: { kind, parent_id, schedule, input, created_at, result } }: { run: Run }): JSX.Element {
+function Circumstances({ run }: { run: Run }): JSX.Element {
+  const { kind, parent_id, schedule, sweep_id, input, created_at, result } = run;
   return (
     <span class="dotted">
       {parent_id ? (
@@ -68,6 +69,7 @@ function Circumstances({ run: { kind, parent_id, schedule, input, created_at, re
       ) : (
         kind === "compact" && <span>{isDeep(input) ? "Deep" : `Tier ${input.tier}`}</span>
       )}
+      {sweep_id && <a href={linkTo.sweep(sweep_id)}>Part of a sweep</a>}
       {schedule && <a href={linkTo.schedule(schedule)}>Schedule {schedule}</a>}
       <span>{moment(created_at)}</span>
       {result && <span>took {duration(result.duration)}</span>}

@@ -23,7 +23,8 @@ export function statusOf(run: Run): Status {
 
 export const wentWell = (run: Run): boolean => statusOf(run) === STATUSES.succeeded;
 
-export function StatusBadge({ run }: { run: Run }): JSX.Element {
-  const [label, tone] = statusOf(run);
+export function Badge({ status: [label, tone] }: { status: Status }): JSX.Element {
   return <span class={`badge ${tone}`}>{label}</span>;
 }
+
+export const StatusBadge = ({ run }: { run: Run }): JSX.Element => <Badge status={statusOf(run)} />;

@@ -1,7 +1,6 @@
-import type { Run } from "@compactor/client";
 import type { JSX } from "preact";
 import { count } from "../ui/format.ts";
-import { isAboutNodes, type Tally } from "./outcome.ts";
+import type { Tally } from "./outcome.ts";
 
 const NOUNS: Record<keyof Tally, [one: string, many: string]> = {
   node: ["node", "nodes"],
@@ -12,17 +11,27 @@ const NOUNS: Record<keyof Tally, [one: string, many: string]> = {
   end: ["fact that a newer one replaced", "facts that a newer one replaced"],
 };
 
-/** One line for each stage that has changes, led by what will be done to them. */
-export function TallyList({
-  run,
-  tally,
-  verbOf,
-}: {
-  run: Run;
+const APPLY_VERBS: Record<keyof Tally, string> = {
+  node: "merge",
+  exact: "merge",
+  semantic: "merge",
+  stale: "erase",
+  purge: "erase",
+  end: "end",
+};
+
+export const applyVerbOf = (stage: keyof Tally): string => APPLY_VERBS[stage];
+export const undoVerbOf = (stage: keyof Tally): string => (stage === "end" ? "take back the end of" : "restore");
+
+interface TallyListProps {
   tally: Tally;
+  isAboutNodes: boolean;
   verbOf(stage: keyof Tally): string;
-}): JSX.Element {
-  const nouns: typeof NOUNS = isAboutNodes(run) ? { ...NOUNS, purge: ["empty node", "empty nodes"] } : NOUNS;
+}
+
+/** One line for each stage that has changes, led by what will be done to them. */
+export function TallyList({ tally, isAboutNodes, verbOf }: TallyListProps): JSX.Element {
+  const nouns: typeof NOUNS = isAboutNodes ? { ...NOUNS, purge: ["empty node", "empty nodes"] } : NOUNS;
   const stages = (Object.keys(NOUNS) as (keyof Tally)[]).filter((stage) => tally[stage] > 0);
   return (
     <ul>

@@ -10,9 +10,9 @@ import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { CheckField } from "../ui/fields.tsx";
 import { count, moment } from "../ui/format.ts";
 import { ErrorNotice, Notice } from "../ui/notice.tsx";
-import { minus, type Tally, tallyOfOne, tallyWhere, total } from "./outcome.ts";
+import { isAboutNodes, minus, type Tally, tallyOfOne, tallyWhere, total } from "./outcome.ts";
 import { RunLink } from "./run-link.tsx";
-import { TallyList } from "./tally-list.tsx";
+import { TallyList, undoVerbOf } from "./tally-list.tsx";
 
 export function UndoBar({ run, applied }: { run: Run; applied: Tally }): JSX.Element {
   return (
@@ -75,11 +75,7 @@ function UndoDialog({ run, tally: applied, change, onClose }: UndoDialogProps): 
           <p>
             In <bdi class="name">{run.input.project}</bdi> this will:
           </p>
-          <TallyList
-            run={run}
-            tally={tally}
-            verbOf={(stage) => (stage === "end" ? "take back the end of" : "restore")}
-          />
+          <TallyList tally={tally} isAboutNodes={isAboutNodes(run)} verbOf={undoVerbOf} />
           <p class="muted">Each is checked first, and skipped if its fact has since been corrected or deleted.</p>
         </div>
       )}

@@ -47,7 +47,7 @@ export function SchedulePage({ name }: { name?: string }): JSX.Element {
   const lead = load.data && (
     <>
       Next: <NextFirings schedule={load.data} most={3} /> <EmptyProjects names={load.data.empty_projects} />{" "}
-      <LastFiring firing={load.data.last_firing} />
+      <LastFiring schedule={load.data} />
     </>
   );
   return (

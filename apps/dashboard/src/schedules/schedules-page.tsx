@@ -1,16 +1,15 @@
 import type { Schedule } from "@compactor/client";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { api, useMayWrite } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
 import { linkTo, type Query } from "../routes.ts";
 import { depthOf } from "../runs/outcome.ts";
-import { Dialog } from "../ui/dialog.tsx";
 import { moment } from "../ui/format.ts";
 import { Page } from "../ui/page.tsx";
 import { Paged } from "../ui/pager.tsx";
 import { Empty } from "../ui/states.tsx";
 import { LastFiring } from "./last-firing.tsx";
+import { ScheduleActions } from "./schedule-actions.tsx";
 import { EmptyProjects, NextFirings } from "./schedule-health.tsx";
 import { cronInWords, projectsInWords, zoneOf } from "./wording.ts";
 
@@ -18,7 +17,6 @@ const PAGE_SIZE = 25;
 
 export function SchedulesPage({ query: { after } }: { query: Query }): JSX.Element {
   const load = useLoad(() => api().schedules({ limit: PAGE_SIZE }).page(after), [after]);
-  const [deleting, setDeleting] = useState<Schedule>();
   const mayWrite = useMayWrite();
   const create = mayWrite && (
     <a class="button primary" href={linkTo.newSchedule()}>
@@ -32,29 +30,15 @@ export function SchedulesPage({ query: { after } }: { query: Query }): JSX.Eleme
           items.length === 0 ? (
             <Empty title="No schedules">A schedule compacts some projects, or all of them, at set times.</Empty>
           ) : (
-            <ScheduleTable schedules={items} onDelete={mayWrite ? setDeleting : undefined} />
+            <ScheduleTable schedules={items} />
           )
         }
       </Paged>
-      {deleting && (
-        <Dialog
-          title={`Delete the schedule ${deleting.name}?`}
-          confirm="Delete"
-          isDestructive
-          onConfirm={() => api().deleteSchedule(deleting.name)}
-          onClose={() => setDeleting(undefined)}
-        >
-          <p>
-            It will start no more runs in {projectsInWords(deleting.projects)}. Its past runs stay, and a firing that is
-            under way goes on.
-          </p>
-        </Dialog>
-      )}
     </Page>
   );
 }
 
-function ScheduleTable(props: { schedules: Schedule[]; onDelete?(schedule: Schedule): void }): JSX.Element {
+function ScheduleTable({ schedules }: { schedules: Schedule[] }): JSX.Element {
   return (
     <table>
       <thead>
@@ -69,7 +53,7 @@ function ScheduleTable(props: { schedules: Schedule[]; onDelete?(schedule: Sched
         </tr>
       </thead>
       <tbody>
-        {props.schedules.map((schedule) => {
+        {schedules.map((schedule) => {
           const { name, cron, time_zone, projects, input, empty_projects, last_fired_at, running } = schedule;
           return (
             <tr key={name}>
@@ -86,19 +70,10 @@ function ScheduleTable(props: { schedules: Schedule[]; onDelete?(schedule: Sched
               <td data-label="Next">
                 <NextFirings schedule={schedule} most={1} />{" "}
                 <small>{last_fired_at ? `last fired ${moment(last_fired_at)}` : "has not fired yet"}</small>{" "}
-                <LastFiring firing={schedule.last_firing} />
+                <LastFiring schedule={schedule} />
               </td>
-              <td class="numeric">
-                {props.onDelete && (
-                  <button
-                    type="button"
-                    class="small"
-                    aria-label={`Delete ${name}`}
-                    onClick={() => props.onDelete?.(schedule)}
-                  >
-                    Delete…
-                  </button>
-                )}
+              <td class="wide">
+                <ScheduleActions schedule={schedule} />
               </td>
             </tr>
           );

@@ -14,6 +14,8 @@ import { linkTo, type Route, useRoute } from "../routes.ts";
 import { RunPage } from "../runs/run-page.tsx";
 import { SchedulePage } from "../schedules/schedule-page.tsx";
 import { SchedulesPage } from "../schedules/schedules-page.tsx";
+import { SweepPage } from "../sweeps/sweep-page.tsx";
+import { SweepsPage } from "../sweeps/sweeps-page.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -103,6 +105,7 @@ function viewOf({ path: [area, name, part, id], query }: Route): JSX.Element {
     if (View) return <View project={name} query={query} />;
   }
   if (area === "runs" && name) return <RunPage id={name} query={query} />;
+  if (area === "sweeps") return name ? <SweepPage id={name} query={query} /> : <SweepsPage query={query} />;
   if (area === "import") return <ImportPage key={query.project} initialProject={query.project} />;
   if (area === "schedules") return name ? <SchedulePage name={name} /> : <SchedulesPage query={query} />;
   if (area === "new-schedule") return <SchedulePage />;

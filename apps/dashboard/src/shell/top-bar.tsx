@@ -3,12 +3,20 @@ import { askForKey, forgetKey, useSession } from "../api/session.ts";
 import { linkTo } from "../routes.ts";
 import { Tabs } from "../ui/tabs.tsx";
 
+const SECTIONS = new Map([
+  ["sweeps", "Sweeps"],
+  ["import", "Import"],
+  ["schedules", "Schedules"],
+  ["new-schedule", "Schedules"],
+]);
+
 export function TopBar({ area }: { area: string }): JSX.Element {
   const { key, caller } = useSession();
   const isReader = caller?.access === "read";
-  const section = area.includes("schedule") ? "Schedules" : area === "import" ? "Import" : "Projects";
+  const section = SECTIONS.get(area) ?? "Projects";
   const sections = {
     Projects: linkTo.projects(),
+    Sweeps: linkTo.sweeps(),
     ...(!isReader && { Import: linkTo.import() }),
     Schedules: linkTo.schedules(),
   };

@@ -3,7 +3,7 @@ import { number } from "./format.ts";
 
 export interface Stat {
   label: string;
-  value: number;
+  value: number | string;
   note: string;
 }
 
@@ -13,7 +13,7 @@ export function Stats({ stats }: { stats: Stat[] }): JSX.Element {
       {stats.map(({ label, value, note }) => (
         <div key={label}>
           <dt>{label}</dt>
-          <dd class="figure">{number(value)}</dd>
+          <dd class="figure">{typeof value === "number" ? number(value) : value}</dd>
           <dd class="note">{note}</dd>
         </div>
       ))}

@@ -1,0 +1,86 @@
+import type { Sweep, SweptProject } from "@compactor/client";
+import type { JSX } from "preact";
+import { api } from "../api/session.ts";
+import { useLoad } from "../api/use-load.ts";
+import { ReviewLink } from "../projects/project-states.tsx";
+import { linkTo, type Query } from "../routes.ts";
+import { isUnderWay, outcomeOf, titleOf } from "../runs/outcome.ts";
+import { Badge, StatusBadge, wentWell } from "../runs/status-badge.tsx";
+import { chosen, Filter } from "../ui/filter.tsx";
+import { PAGE_SIZE, Paged } from "../ui/pager.tsx";
+import { Empty } from "../ui/states.tsx";
+import { OUTCOMES, type Outcome } from "./wording.ts";
+
+const CHOICES = {
+  ...(Object.fromEntries(Object.entries(OUTCOMES).map(([outcome, [label]]) => [outcome, label])) as Record<
+    Outcome,
+    string
+  >),
+  has_reviews: "To review",
+};
+
+export function SweptProjects({ sweep, query }: { sweep: Sweep; query: Query }): JSX.Element {
+  const choice = chosen(CHOICES, query.outcome);
+  const filter = choice === "has_reviews" ? { has_reviews: true } : { outcome: choice };
+  const load = useLoad(
+    () =>
+      api({ isLong: true })
+        .sweptProjects(sweep.id, { ...filter, limit: PAGE_SIZE })
+        .page(query.after),
+    [choice, query.after, isUnderWay(sweep)],
+  );
+  return (
+    <>
+      <div class="filters">
+        <h2 class="grows">Projects, most changes first</h2>
+        <Filter label="Outcome" name="outcome" labels={CHOICES} query={query} />
+      </div>
+      <Paged load={load} what="projects" after={query.after}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty title={choice ? "No project has this outcome" : "No projects"} />
+          ) : (
+            <Table items={items} />
+          )
+        }
+      </Paged>
+    </>
+  );
+}
+
+function Table({ items }: { items: SweptProject[] }): JSX.Element {
+  return (
+    <table aria-label="Projects">
+      <thead>
+        <tr>
+          <th>Project</th>
+          <th>Outcome</th>
+          <th>Runs</th>
+        </tr>
+      </thead>
+      <tbody>
+        {items.map(({ project, outcome, error, runs, waiting_reviews }) => (
+          <tr key={project}>
+            <th scope="row">
+              <a href={linkTo.project(project)} dir="auto">
+                {project}
+              </a>
+            </th>
+            <td class="wide">
+              <Badge status={OUTCOMES[outcome]} /> <ReviewLink project={project} pairs={waiting_reviews} />
+            </td>
+            <td class="wide">
+              {runs.map((run) => (
+                <div key={run.id}>
+                  <a href={linkTo.run(run.id)}>{titleOf(run)}</a> {outcomeOf(run)}{" "}
+                  {!wentWell(run) && (runs.length > 1 || outcome === "done") && <StatusBadge run={run} />}
+                </div>
+              ))}
+              {error && <small>{error.message}</small>}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
