@@ -71,15 +71,3 @@ export async function decisions(flags: Flags & { withdraw?: string }, context: C
   for (const decision of made) print(...describeDecision(decision));
   if (made.length === 0) print("There are no decisions in this project.");
 }
-
-export async function exclude(
-  id: string,
-  edgeIds: string[],
-  flags: RemoteFlags & { remove?: boolean; json?: boolean },
-  context: Context,
-): Promise<void> {
-  const client = connect(flags, context, context.interrupted);
-  const stored = await client.changeExclusions(id, flags.remove ? { remove: edgeIds } : { add: edgeIds });
-  if (flags.json) return printJson(stored);
-  print(`Every apply of this plan leaves out ${count(stored.excluded, "change")}.`);
-}

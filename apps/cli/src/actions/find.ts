@@ -1,28 +1,20 @@
-import type { Edge, ProjectChange } from "@compactor/client";
+import type { Edge } from "@compactor/client";
 import { InvalidInput } from "@compactor/contract";
 import type { Context } from "../context.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
-import { describe, describeChange } from "../terminal/examples.ts";
-import { minute, print, printJson, shorten } from "../terminal/text.ts";
+import { describe } from "../terminal/examples.ts";
+import { describeHistory } from "../terminal/history.ts";
+import { print, printJson, shorten } from "../terminal/text.ts";
 
 type FindFlags = RemoteFlags & { project: string; limit: number; json?: boolean };
 
 function describeEdge(edge: Edge): string {
   const { id, deleted_at, merged_into, t_invalid } = edge;
-  if (deleted_at === null) return `+ ${describe(id, edge)}${t_invalid ? `, true until ${t_invalid.slice(0, 10)}` : ""}`;
+  // Epoch 0 and the year 1 are how programs write an end that is not set.
+  const end =
+    t_invalid && !/^(1970-01-01T00:00:00Z$|000[01]-)/.test(t_invalid) ? `, true until ${t_invalid.slice(0, 10)}` : "";
+  if (deleted_at === null) return `+ ${describe(id, edge)}${end}`;
   return `- ${describe(id, edge)}, ${merged_into === null ? "deleted" : `merged into [${shorten(merged_into, 40)}]`}`;
-}
-
-/** Under each run, each change with the state in which it now is. */
-function* describeHistory(changes: ProjectChange[]): Generator<string> {
-  for (const [place, change] of changes.entries()) {
-    const { compaction_id, run_kind, dry_run, run_created_at, stage, state } = change;
-    if (changes[place - 1]?.compaction_id !== compaction_id) {
-      yield `${minute(run_created_at)} UTC, ${dry_run ? "dry run" : run_kind} ${compaction_id}`;
-    }
-    const label = `${stage}, ${state}`.padEnd(18);
-    yield* describeChange(change).map((line, at) => `  ${at === 0 ? label : " ".repeat(label.length)} ${line}`);
-  }
 }
 
 export async function find(words: string[], flags: FindFlags, context: Context): Promise<void> {

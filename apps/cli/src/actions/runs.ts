@@ -88,9 +88,14 @@ export function mergeNodes(flags: StartFlags, context: Context): Promise<void> {
   return carryOut(flags, context, (client) => client.startNodes(input));
 }
 
-export async function apply(id: string, flags: RunFlags & { exclude?: string[] }, context: Context): Promise<void> {
+export async function apply(
+  id: string,
+  flags: RunFlags & { exclude?: string[]; expectedChanges?: number },
+  context: Context,
+): Promise<void> {
   if (await followUpSweep("apply", id, flags, context)) return;
-  return carryOut(flags, context, (client) => client.startApply(id, { exclude_edge_ids: flags.exclude }));
+  const input = { exclude_edge_ids: flags.exclude, expected_changes: flags.expectedChanges };
+  return carryOut(flags, context, (client) => client.startApply(id, input));
 }
 
 export async function undo(

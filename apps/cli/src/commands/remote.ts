@@ -12,6 +12,7 @@ import {
   repeatable,
   wholeNumber,
 } from "./flags.ts";
+import { addReviewingCommands } from "./reviewing.ts";
 
 const PROJECT = "-p, --project <name>";
 const NO_WAIT = ["--no-wait", "print its id and leave it running"] as const;
@@ -105,6 +106,7 @@ export function addRemoteCommands(program: Command, context: Context): void {
     .argument("<run>", "the run or sweep that made the plan")
     .option(...ONLY_PROJECT)
     .option("--exclude <edge-id>", "leave this edge, or node, in place; may be repeated", repeatable)
+    .option("--expected-changes <n>", "refuse unless this many changes are planned and not left out", wholeNumber)
     .option(...NO_WAIT)
     .addHelpText("after", CTRL_C)
     .action(async (id, flags) => (await runs()).apply(id, flags, context));
@@ -134,13 +136,9 @@ export function addRemoteCommands(program: Command, context: Context): void {
     .option("--wait", "wait for it to end, and exit with 1 unless it succeeded; Ctrl-C leaves it running")
     .action(async (id, flags) => (await import("../actions/status.ts")).status(id, flags, context));
 
-  const deciding = (): Promise<typeof import("../actions/decisions.ts")> => import("../actions/decisions.ts");
+  addReviewingCommands(command, context);
 
-  const exclude = command("exclude", "leave changes out of a plan", "Leave changes out of every apply of a plan.")
-    .argument("<run>", "the run that made the plan")
-    .argument("<edge-id...>", "the edges, or nodes, to leave as they are")
-    .option("--remove", "put these changes back in the plan")
-    .action(async (id, edgeIds, flags) => (await deciding()).exclude(id, edgeIds, flags, context));
+  const deciding = (): Promise<typeof import("../actions/decisions.ts")> => import("../actions/decisions.ts");
 
   const reviews = command("reviews", "list the pairs that await a person", "List them, each with the older edge first.")
     .option(PROJECT, "the project", "default")
@@ -206,7 +204,7 @@ export function addRemoteCommands(program: Command, context: Context): void {
     .addHelpText("after", examples('compactor schedule nightly --cron "30 3 * * *" --all-projects --tier 2'))
     .action(async (name, flags) => (await import("../actions/schedule.ts")).schedule(name, flags, context));
 
-  for (const other of [exclude, reviews, decide, decisions, find, forget]) {
+  for (const other of [reviews, decide, decisions, find, forget]) {
     other.option(...JSON_FLAG);
   }
   addCompactionFlags(schedule);

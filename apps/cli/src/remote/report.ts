@@ -1,6 +1,6 @@
 import type { Change, CompactorClient, KeptPair, Run } from "@compactor/client";
 
-/** A run, with the first few of each kind of change. */
+/** A run, with the first few of each kind of change. For a dry run, those are the riskiest. */
 export interface Report {
   run: Run;
   changes: Change[];
@@ -16,8 +16,9 @@ export async function readReport(client: CompactorClient, run: Run, examples: nu
   const limit = Math.min(examples, LONGEST_PAGE);
   if (!result || limit === 0) return { run, changes: [], skipped: [], kept: [], hasMoreKept: false };
 
+  const order = run.input.dry_run ? "risk" : "plan";
   const first = async (known: number, filter: Parameters<CompactorClient["changes"]>[1]): Promise<Change[]> =>
-    known === 0 ? [] : (await client.changes(id, { ...filter, limit }).page()).items;
+    known === 0 ? [] : (await client.changes(id, { ...filter, order, limit }).page()).items;
   // The changes of a run that was cut short include some that it never reached.
   const state = run.status === "succeeded" ? undefined : kind === "undo" ? "undone" : "applied";
   const [kept, skipped, ...changes] = await Promise.all([

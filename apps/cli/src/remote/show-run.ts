@@ -26,6 +26,7 @@ async function nextSteps(client: CompactorClient, run: Run): Promise<string[]> {
   if (open === 0 || !undoable_until || Date.parse(undoable_until) < Date.now()) return since;
   return [
     ...since,
+    ...(isPlan ? [`Read the riskiest: compactor changes ${id}`] : []),
     `See every change: compactor export --changes ${id}`,
     `Until ${minute(undoable_until)} UTC: compactor ${isPlan ? "apply" : "undo"} ${id}`,
   ];

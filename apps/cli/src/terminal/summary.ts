@@ -2,6 +2,7 @@ import type { Change, Notice, Run } from "@compactor/client";
 import type { StageCounts } from "@compactor/contract";
 import { dollars } from "@compactor/runtime/prices";
 import type { Report } from "../remote/report.ts";
+import { describeWithMarks } from "./change-marks.ts";
 import { describeChange, describeKeptPair } from "./examples.ts";
 import { describeFields } from "./fields.ts";
 import { inFlagSpelling } from "./flag-spelling.ts";
@@ -16,6 +17,8 @@ export const TITLES: Record<Change["stage"], string> = {
   purge: "Soft-deleted long ago",
   end: "Replaced by a newer fact",
 };
+
+const RISKIEST_FIRST: Change["stage"][] = ["end", "semantic", "node", "stale", "exact", "purge"];
 
 /** What a run and a sweep have in common. */
 type Counted = Pick<Run, "kind" | "parent_id" | "details"> & {
@@ -76,10 +79,10 @@ function edgesFound({ edges_scanned: all, live_edges: live }: Run["details"]): s
   return live === all ? count(all, "edge") : `${number(live)} live and ${count(all - live, "soft-deleted edge")}`;
 }
 
-function section(title: string, total: number, shown: Change[]): string[] {
+function section(title: string, total: number, shown: Change[], describe = describeChange): string[] {
   if (total === 0) return [];
   const more = shown.length > 0 && total > shown.length ? [`… and ${number(total - shown.length)} more`] : [];
-  return ["", `${title}: ${number(total)}`, ...indent([...shown.flatMap(describeChange), ...more])];
+  return ["", `${title}: ${number(total)}`, ...indent([...shown.flatMap(describe), ...more])];
 }
 
 type Usage = Pick<Run["details"], "input_tokens" | "output_tokens" | "cost_usd">;
@@ -119,7 +122,8 @@ export const describeWarnings = (warnings: Notice[]): string[] =>
 /** What went and why, for a person. */
 export function summarize({ run, changes, skipped, kept, hasMoreKept }: Report, ofImport: Notice[] = []): string[] {
   const counts = countsOf(run);
-  const stages = Object.keys(TITLES) as Change["stage"][];
+  const isPlan = run.input.dry_run;
+  const stages = isPlan ? RISKIEST_FIRST : (Object.keys(TITLES) as Change["stage"][]);
   const ranTier2 = run.parent_id === null && run.input.tier === 2 && run.status === "succeeded";
   const notes = [
     ...(ranTier2 ? [...describeTier2(run), ...histogram(run)] : []),
@@ -135,6 +139,7 @@ export function summarize({ run, changes, skipped, kept, hasMoreKept }: Report, 
         stage === "purge" && run.input.subject === "nodes" ? "Emptied by an earlier merge" : TITLES[stage],
         counts[stage],
         changes.filter((change) => change.stage === stage),
+        isPlan ? describeWithMarks : describeChange,
       ),
     ),
     ...section("Skipped", run.details.skipped, skipped),
