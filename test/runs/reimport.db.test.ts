@@ -45,15 +45,17 @@ const weakenings = Object.entries({
 });
 
 describe.concurrent.for(weakenings)("once its survivor %s", ([, change]) => {
+  const warnings = [...(change.deleted_at ? [{ code: "stored_as_deleted" }] : []), { code: "survivor_changed" }];
+
   test("a merged edge in the same file is live", async () => {
     const { again, dump } = await chain({ a: ada, b: ada });
-    expect(await again({ a: {}, b: change })).toMatchObject({ updated: 2, warnings: [{ code: "survivor_changed" }] });
+    expect(await again({ a: {}, b: change })).toMatchObject({ updated: 2, warnings });
     expect((await dump()).a).toMatchObject({ deleted_at: null, merged_into: null });
   });
 
   test("a merged edge stays merged, with a warning, until a file lists it", async () => {
     const { again, live } = await chain({ a: ada, b: ada });
-    expect(await again({ b: change })).toMatchObject({ updated: 1, warnings: [{ code: "survivor_changed" }] });
+    expect(await again({ b: change })).toMatchObject({ updated: 1, warnings });
     expect(await live()).not.toContain("a");
     expect(await again({ a: {} })).toMatchObject({ updated: 1, unchanged: 0, warnings: [] });
     expect(await live()).toContain("a");
