@@ -15,6 +15,7 @@ import { retention, unchangedProjects } from "./nightly.ts";
 import { labelledNodes, nodes } from "./nodes.ts";
 import { polling } from "./polling.ts";
 import { recall } from "./recall/index.ts";
+import { reviewing, riskOrder } from "./reviewing.ts";
 import { similarity } from "./similarity.ts";
 import { smallProject } from "./small-project.ts";
 import { type Bench, startBench } from "./stack.ts";
@@ -41,6 +42,7 @@ const parts = {
   "small-project": smallProject,
   polling,
   finding,
+  reviewing,
   "large-facts": largeFacts,
   "sweeps-release": sweepsBesideRelease,
   sweeps,
@@ -56,17 +58,16 @@ program
   .option("--scale <share>", "shrink the data for a quick try; the targets hold at 1", Number, 1)
   .option("--labelled <file>", "instead, count the requests that tier 2 needs on edges with attributes.gold")
   .option("--labelled-nodes <file>", "instead, count the names that merge on edges with attributes.gold_source")
+  .option("--risk-order <file>", "instead, count the wrong merges that come first by risk, by attributes.gold")
   .option("--recall", "instead, measure what the real mem0's search finds before and after a run")
   .parse();
 const options = program.opts();
 const names = program.args.length > 0 ? program.args : Object.keys(parts);
-const chosen = options.labelled
-  ? [(bench: Bench) => labelled(bench, options.labelled)]
-  : options.labelledNodes
-    ? [(bench: Bench) => labelledNodes(bench, options.labelledNodes)]
-    : options.recall
-      ? [recall]
-      : names.map((name) => parts[name]);
+const onFiles = Object.entries({ labelled, labelledNodes, riskOrder }).flatMap(([name, part]) =>
+  options[name] ? [(bench: Bench) => part(bench, options[name])] : [],
+);
+const instead = options.recall ? [recall] : onFiles;
+const chosen = instead.length > 0 ? instead : names.map((name) => parts[name]);
 
 const bench = await startBench(options.scale, chosen.includes(mem0) || chosen.includes(recall));
 // The servers die with this process, but the folder would stay, and it can hold gigabytes.

@@ -107,7 +107,7 @@ test("pauses, resumes and fires a schedule", async () => {
   await press("Fire by-hand");
   await shows("it will change nothing, but plan this", dialog);
   await confirm("Fire");
-  await shows(/Survey Succeeded .* Schedule by-hand .* Edges planned to go 2/);
+  await shows(/Survey Succeeded .*Schedule by-hand.* Edges planned to go 2/);
   await follow("Schedule by-hand");
   await follow("See the report");
   await shows("Edges planned to go 2");
