@@ -39,7 +39,7 @@ export interface EdgeFilter {
 /** Wherever the edges live. Its faults are `DatabaseError`s, whose code tells an outage from a refused row. */
 export interface EdgeStore extends StoreDefaults {
   name: string;
-  /** A run belongs to the store that it was made for. */
+  /** Identifies the store, so that a run is never carried out on another than it was made for. */
   fingerprint: string;
   /** What the store's description adds to every run's choice of other fields. */
   fieldChoice?: FieldChoice;
@@ -49,7 +49,7 @@ export interface EdgeStore extends StoreDefaults {
   softDeletes?: boolean;
   /** Its memories are plain sentences, whose `source` and `target` are empty. */
   lacksNodes?: boolean;
-  /** Those that have edges, by name. `patient` lifts the time limit of a request. */
+  /** The projects that have edges, by name. `patient` lifts the time limit of a request. */
   listProjects(among: readonly string[] | "all", paging: Paging, patient?: boolean): Promise<Slice<string>>;
   listEdges(filter: EdgeFilter, paging: Paging): Promise<Slice<WholeEdge>>;
   /** Names the edges that an export has to leave out, if there are any. */
@@ -61,11 +61,11 @@ export interface EdgeStore extends StoreDefaults {
   countEdges(project: string, staleBefore: Instant | null): Promise<EdgeCounts>;
   /** Null for a project of over `atMost` edges. */
   countEdgesIfFew(projects: string[], staleBefore: Instant | null, atMost: number): Promise<(EdgeCounts | null)[]>;
-  /** One for each edge, in any order. */
+  /** Gives one mark for each edge, in any order. */
   readMarks(project: string, wanted: MarksWanted, onMark: (mark: Mark) => void): Promise<void>;
   /** Only the built-in table takes imports. */
   importEdges?(project: string, rows: AsyncIterable<IncomingRow[]>, choices?: ImportChoices): Promise<Stored>;
-  /** Where nodes can merge; otherwise, if the store can say, why not. */
+  /** The store's nodes, if they can merge; otherwise the reason why not, if the store can give one. */
   nodes?: NodeStore | string;
   forRun(run: Run, ledger: Ledger): RunEdges;
 }
@@ -82,7 +82,7 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   sameNodesOnly?: boolean;
   /** Whether a survivor can take a later `created_at`. */
   canRedate: boolean;
-  /** About what share of a batch's time other writers must wait, if not all of it. */
+  /** If other writers wait for only part of a batch's time, about what share that is. */
   heldShare?: number;
   hasLiveEdges(): Promise<boolean>;
   /** Skips the planned merges that would lose something beside their edge. Says why, if there were any. */
@@ -123,7 +123,7 @@ export interface RunEdges extends Pick<EdgeStore, "cannotEnd" | "lacksNodes"> {
   listVersions?(source: VectorSource, onEdge: (id: string, version: string) => void): Promise<void>;
   /** Carries out what `recheckerOf` clears in a range of one stage. No crash may part a change from `recordApplied`. */
   applyBatch(range: Range, lastTry: boolean): Promise<BatchToApply>;
-  /** Likewise, between `checkUndo` and `recordUndone`. Returns how many changes wait for a lock. */
+  /** Reverts a range between `checkUndo` and `recordUndone`. Returns how many changes wait for a lock. */
   undoBatch(range: Range, lastTry: boolean): Promise<number>;
 }
 

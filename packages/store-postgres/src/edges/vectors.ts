@@ -89,7 +89,10 @@ export async function countTraits(
   await copyOut(tx, statement, (row) => onTraits(readTraits(textAt(row, 0)), integerAt(row, 1)));
 }
 
-/** Every write gives a row a new place and transaction. A view shows neither, nor do they cover another table. */
+/**
+ * A row's version is its `xmin` and `ctid`, which every write changes. It is empty for a view, which shows neither, and
+ * for a vector that lies in another table.
+ */
 function rowVersion({ table }: Scope, { model }: VectorSource): SQL {
   if (table.isView || table.mapped.embedding?.lookup) return sql`''`;
   const e = Row.of(table, "e");
