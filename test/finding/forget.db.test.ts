@@ -75,16 +75,17 @@ async function liveThrough(word) {
   await decide(id("b2"), "duplicate", id("b1"));
   claude.judge = (keep, drop) => ((keep.fact + drop.fact).includes("doubt") ? "unsure" : "duplicate");
   claude.next((verdicts) => message({ verdicts: verdicts.map((entry) => ({ ...entry, reason: `Of ${word}.` })) }));
-  const planned = await plan({ tier: 2, ignore_fields: [`${word}_weight`] });
+  const input = { tier: 2, ignore_fields: [`${word}_weight`] };
+  const planned = await plan(input);
   await exclude(planned, { add: [id("a1")] });
   const applied = await apply(planned, { exclude_edge_ids: [id("b1")] });
   await undo(applied, { edge_ids: [id("a2")] });
   await client.importEdges(project, file.join("\n"));
-  const real = await run({ tier: 2, match_also: [`${word}_mood`], purge_after_days: 1 });
+  const real = await run({ ...input, match_also: [`${word}_mood`], purge_after_days: 1 });
   // Its first wording is now in the caches alone.
   await edit(id("c1"), { fact: `${word} is reworded` });
   claude.next(() => apiError(401, "authentication_error", `Cannot take ${word}.`));
-  expect(await client.compact({ project, tier: 2 })).toMatchObject({ status: "failed" });
+  expect(await client.compact({ project, ...input })).toMatchObject({ status: "failed" });
   await sql`update compactor.runs set error = error || jsonb_build_object('message', ${word}::text),
     warnings = jsonb_build_object('any', ${word}::text) where project = ${project} and status = 'failed'`;
   return { project, planned, real };
@@ -138,7 +139,9 @@ test("a dump holds none of a forgotten project's words or vectors, and all of it
   expect([(await call(`GET /projects/${project}`)).status, (await forget(project)).status]).toEqual([404, 404]);
 
   await client.importEdges(project, JSON.stringify(memory(WORD)));
-  expect(await client.compact({ project })).toMatchObject({ result: { exact_deduped: 2, stale_gc: 1 } });
+  expect(await client.compact({ project, ignore_fields: [`${WORD}_weight`] })).toMatchObject({
+    result: { exact_deduped: 2, stale_gc: 1 },
+  });
   expect((await forget(project)).body).toMatchObject({ edges: 11, runs: 1 });
 });
 
