@@ -93,7 +93,7 @@ test("without a key, the demo runs tier 1 and says what tier 2 would ask", async
   expect(stdout).toContain("16 of 48 edges removed");
   expect(stdout).toContain("Maya lives in Porto. [e01], ended 2023-02-28");
   expect(stdout).toMatch(
-    /kept apart by a field: "user_id" \(1\).*\n.*\[e36\], user_id "tomas"\n.*\[e45\], user_id "maya"/,
+    /as a field differs: "user_id" \(1\).*\n.*\[e36\], user_id "tomas"\n.*\[e45\], user_id "maya"/,
   );
   expect(stdout).toContain("ANTHROPIC_API_KEY is not set");
   expect(stdout).toMatch(
