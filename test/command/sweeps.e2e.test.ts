@@ -53,7 +53,9 @@ test("a schedule is paused, resumed and fired, and a project that fails is named
   const { code, stdout } = await compactor("schedule s --fire");
   expect(code).toBe(1);
   expect(stdout).toMatch(/Failed\n {2}"large" +The plan has 1 changes and --max-changes is 0/);
-  expect((await compactor("compact --skip-unchanged")).stderr).toContain("--skip-unchanged needs --all-projects");
+  expect((await compactor("compact -p large --skip-unchanged")).stderr).toContain(
+    "--skip-unchanged needs --all-projects",
+  );
 });
 
 test.skipIf(!hasPgvector())("survey prints the totals of a mem0 store, with nothing set up", async () => {

@@ -52,7 +52,7 @@ async function useEverything(release, installation) {
 }
 
 const forPeople = ["message", "detail", "explanation"];
-const measured = ["duration"];
+const measured = ["duration", "revision"];
 
 /** Leaves only the type of what differs from one run to the next, or is prose. */
 const steady = (answers) =>

@@ -77,7 +77,7 @@ export const messy = [
     attributes: { content_hash: "1" },
   },
   { id: "newer copy", provenance: ["ep2"], t_valid: "2022-01-01T00:00:00Z" },
-  { id: "rewording", fact: "Acme employs Ada.", t_valid: "2023-01-01T00:00:00Z", embedding: [1, 0.1] },
+  { id: "rewording", fact: "Ada works for Acme.", t_valid: "2023-01-01T00:00:00Z", embedding: [1, 0.1] },
   { id: "stale", fact: "Ada lived in Oslo.", t_invalid: -90, provenance: ["ep3"], embedding: [0, 1] },
 ];
 
