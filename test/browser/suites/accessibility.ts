@@ -4,7 +4,7 @@ import { alike, api, open, projectInConflict, projectOf, scheduleOf, service, te
 
 test("each view and dialog is accessible in light and dark, and fits 320 px", async () => {
   const project = await projectInConflict(2);
-  const copies = ["a", "b", "c"].map((id) => ({ id, attributes: { locale: id } }));
+  const copies = ["a", "b", "c"].map((id) => ({ id, attributes: { confidence: id } }));
   await insertEdges(service.sql, project, [...copies, { id: "ended", fact: "Gone.", t_invalid: -90 }]);
   await api.client.decide(project, { keep_id: "no-swim", drop_id: "swim", verdict: "supersedes" });
   await insertEdges(service.sql, project, alike(3, { old: "Di owns a cat." }, { new: "Di has a cat." }));

@@ -6,7 +6,7 @@ import { api, guardedBy, open, projectOf, service, test } from "../site.ts";
 
 const MEMORY = [
   { id: "a/1", fact: "Ada owns 100% of a boat." },
-  { id: "b", fact: "Ada owns 100% of a boat.", attributes: { note_id: 7 } },
+  { id: "b", fact: "Ada owns 100% of a boat.", attributes: { access_count: 7 } },
   { id: "c", fact: "Bo sings." },
   { id: "old", fact: "Ada lives in Leeds.", t_invalid: -90 },
 ];
@@ -51,7 +51,7 @@ test("tells what happened to a fact across runs, from its words or its id", asyn
   await follow("a/1");
   await shows(/Merged a\/1 .* Dropped a\/1 .* Lives on in b/);
   await page.getByRole("link", { name: "b", exact: true }).first().click();
-  await shows(/note_id: 7 .* No run that is still on record has changed it/);
+  await shows(/access_count: 7 .* No run that is still on record has changed it/);
   await follow("What it took in");
   await shows("Dropped a/1");
 });

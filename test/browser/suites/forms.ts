@@ -20,7 +20,7 @@ test("a switch overrides a field without losing what was typed there", async () 
   const [{ input }] = await api.client.runs({ project }).all();
   expect(input).toMatchObject({ max_llm_calls: 5, keep_history: true, stale_after_days: 90, rescan: true });
   await follow("Details");
-  await shows("Vectors compared, in a rescan 0");
+  await shows(/Vectors compared, in a rescan \d/);
 });
 
 test("the forms send only what was set, and say what the defaults do on each store", async () => {

@@ -10,6 +10,8 @@ type NumberName =
 export const USUAL_REQUEST_LIMIT = 1000;
 /** The service's default for `stale_after_days`, where history is not kept. */
 export const USUAL_STALE_DAYS = 30;
+/** The service's default for `similarity_threshold`, where edges have vectors. */
+const USUAL_THRESHOLD = 0.9;
 
 const DEEP = { tier: 2, fold_text: true, keep: "fullest", scope: "both" } as const;
 
@@ -52,9 +54,12 @@ export function draftOf(given: Options, mergesNodes = false): Draft {
     ignore_fields,
   } = given;
   const deep = isDeep(given);
+  // A run shows the default threshold like a chosen one. Sent back as chosen, it would also hold for spellings.
+  const hasUsualThreshold = given.similarity_threshold === USUAL_THRESHOLD;
+  const wasThresholdChosen = given.spelling_threshold === USUAL_THRESHOLD;
   const typed = (name: NumberName): string => String(given[name] ?? "");
   return {
-    given,
+    given: hasUsualThreshold && wasThresholdChosen ? { ...given, spelling_threshold: undefined } : given,
     dry_run,
     tier,
     mergesNodes,
@@ -73,7 +78,7 @@ export function draftOf(given: Options, mergesNodes = false): Draft {
     match_also: listOf(match_also === "all" ? [] : match_also),
     ignore_fields: listOf(ignore_fields === "all" ? [] : ignore_fields),
     stale_after_days: String(stale_after_days ?? USUAL_STALE_DAYS),
-    similarity_threshold: typed("similarity_threshold"),
+    similarity_threshold: hasUsualThreshold && !wasThresholdChosen ? "" : typed("similarity_threshold"),
     max_llm_calls: String(given.max_llm_calls || ""),
     max_cost_usd: String(given.max_cost_usd || ""),
     max_changes: typed("max_changes"),

@@ -117,7 +117,7 @@ function Tier2Fields(props: DraftProps): JSX.Element {
       />
       <TextField
         label="Similarity above"
-        hint={hint("similarity_threshold", "From 0.5 to below 1. Empty: the default, which is 0.9 for vectors.")}
+        hint={hint("similarity_threshold", "From 0.5 to below 1. Empty: 0.9, or 0.6 where spellings are compared.")}
         disabled={mayTakeAll && draft.takesAllPairs}
         type="number"
         min={0.5}
