@@ -1,5 +1,5 @@
 import type { CompactionInput } from "@compactor/client";
-import { listOf, type NameList, namesIn } from "../ui/name-list-field.tsx";
+import { listOf, type NameList, namesIn } from "../ui/name-list.ts";
 
 export type Options = Omit<CompactionInput, "project">;
 
