@@ -175,7 +175,8 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(run.details.kept_by_field).toEqual({ salary: 2, title: 1 });
     service.claude.judge = () => "duplicate";
     await service.compact({ project, tier: 2, scope: "same_nodes", similarity_threshold: null });
-    expect(Object.keys(await edges()).sort()).toEqual(["barer", "fuller", "lower", "newest", "silent"]);
+    // "silent" and "barer" both lack properties, so they alone can merge.
+    expect(Object.keys(await edges()).sort()).toEqual(["barer", "fuller", "lower", "newest"]);
   });
 
   test("edges stay apart between namesakes, and where an end cannot be read", async () => {
