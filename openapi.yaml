@@ -2,7 +2,7 @@
 openapi: 3.1.0
 info:
   title: compactor
-  version: 0.1.0
+  version: 0.2.0
   description: "Compacts the edges of an agent's knowledge-graph memory: plans first, checks again, can undo."
 servers:
   - url: /

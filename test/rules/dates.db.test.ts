@@ -108,6 +108,13 @@ describe.concurrent("events", () => {
 });
 
 describe.concurrent("an inherited date", () => {
+  test("that Claude's verdict passed on is no new event to a re-import", async () => {
+    const edges = [visit("a", year(2021)), visit("b", year(2022))];
+    const project = await given(edges);
+    expect((await project.run({ tier: 2 })).result.semantic_merged).toBe(1);
+    expect(await reimport(project, edges)).toMatchObject({ updated: 0, unchanged: 2 });
+  });
+
   test("stays through a re-import of the same file", async () => {
     const edges = [visit("a", year(2021)), visit("b", null)];
     const project = await given(edges);

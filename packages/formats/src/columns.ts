@@ -188,7 +188,15 @@ export class Columns {
     const othersNamed = (name: string): number[] => others.filter((index) => plainKeys[index] === name);
     const labels = this.mapping.has("relation") || sentence !== undefined ? [] : LABELS.flatMap(othersNamed);
     const [vector] = this.mapping.has("embedding") ? [] : othersNamed("vector");
-    return { dialect, at, others, labels, vector, namesFact: plainKeys.includes("fact") };
+    return {
+      dialect,
+      at,
+      others,
+      labels,
+      vector,
+      isIdChosen: this.mapping.has("id"),
+      namesFact: plainKeys.includes("fact"),
+    };
   }
 }
 

@@ -20,8 +20,12 @@ const isMarker = ({ keys, values }: Fields, { dialect }: Layout, index: number):
 function otherFields(fields: Fields, layout: Layout): [string, unknown][] {
   return layout.others
     .filter((index) => fields.values[index] !== undefined && !isMarker(fields, layout, index))
-    .map((index) => [fields.keys[index] as string, fields.values[index]]);
+    .map((index) => [attributeName(fields.keys[index] as string, layout), fields.values[index]]);
 }
+
+/** An `ID` that is not the row's own may be a customer's. Under that name the rules would take it for bookkeeping. */
+const attributeName = (key: string, { isIdChosen }: Layout): string =>
+  isIdChosen && /^_*(?:uu)?id$/i.test(key.trim()) ? `given_${key.trim()}` : key;
 
 /** The layout for this one record, as its values settle what the keys left open. */
 export const layoutByValues = (fields: Fields, layout: Layout): Layout => withLabel(fields, withVector(fields, layout));

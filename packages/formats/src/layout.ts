@@ -12,6 +12,8 @@ export interface Layout {
   vector?: number;
   /** With a key named `fact` a record says enough, and a `type` beside it is just a type. */
   namesFact: boolean;
+  /** The user said which column is the id, or that none is. */
+  isIdChosen?: boolean;
 }
 
 /** The layout of a format that fixes its fields: these come first, and all further keys are attributes. */

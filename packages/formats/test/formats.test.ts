@@ -224,7 +224,7 @@ describe("unknown column names", () => {
   test("a guessed column can be left unmapped, and is then an attribute", async () => {
     const file = "ID,Project,Person,Thing,Note,Created At\n1,Apollo,Ana,Acme,Ana works at Acme,Q1 2024\n";
     const { rows } = await read(file, { columns: "source=Person,target=Thing,fact=Note,id=,project=, created_at= " });
-    const attributes = { ID: "1", Project: "Apollo", "Created At": "Q1 2024" };
+    const attributes = { given_ID: "1", Project: "Apollo", "Created At": "Q1 2024" };
     expect(rows).toEqual([
       { line: 2, group: null, edge: { source: "Ana", target: "Acme", fact: "Ana works at Acme", attributes } },
     ]);

@@ -101,7 +101,7 @@ export async function updateStoredEdges(tx: Tx, table: EdgeTable, project: strin
   );
   if (locked > 0) {
     await markChangedFields(tx, table, project);
-    await markMovedEvents(tx, project);
+    await markMovedEvents(tx, table, project);
     await rewriteLocked(tx, table, project, isStored);
   }
   await reviveUncovered(tx, table, project, isStored);
@@ -128,9 +128,13 @@ async function markChangedFields(tx: Tx, table: EdgeTable, project: string): Pro
 }
 
 /** A state keeps an earlier start that it inherited. An event that the file dates otherwise happened then, and takes that date. */
-async function markMovedEvents(tx: Tx, project: string): Promise<void> {
+async function markMovedEvents(tx: Tx, table: EdgeTable, project: string): Promise<void> {
   const redated = sql`select e.id, e.source, e.relation, e.target, e.fact
-    from differing d, ${edgeWithId(project, sql`d.id`)} e where d.new_start`;
+    from differing d join incoming i on i.id = d.id, ${edgeWithId(project, sql`d.id`)} e
+    where d.new_start and not exists (
+      -- The file only repeats the start that the edge had before a merge gave it another.
+      select from ${changes} c where c.survivor_id = d.id and c.run = any(${runsOn(table.fingerprint, project)})
+        and c.offered is not null and c.state = 'applied' and (c.inherited #>> '{t_valid,from}')::timestamptz = i.t_valid)`;
   const ids: string[] = [];
   for await (const rows of batchesOf<Words & { id: string }>(tx, redated)) {
     for (const row of rows) if (timingOf(row) !== "lasting") ids.push(row.id);
