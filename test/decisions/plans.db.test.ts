@@ -71,7 +71,10 @@ describe.concurrent("a merge that a person asked for", () => {
   });
 
   test("stays when the decision is withdrawn afterwards", async () => {
-    const { decide, withdraw, run, live } = await given(worded("a", "b"));
+    const { decide, withdraw, run, live } = await given([
+      { id: "a", fact: "Ada is a.", embedding: [1, 0] },
+      { id: "b", fact: "Ada is b.", embedding: [0, 1] },
+    ]);
     const decision = await decide("b", "duplicate", "a");
     const merged = await run({ tier: 2 });
     await withdraw(decision);

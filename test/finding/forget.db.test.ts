@@ -112,9 +112,11 @@ test("a dump holds none of a forgotten project's words or vectors, and all of it
   const { project, planned, real } = await liveThrough(WORD);
   const full = await dump();
   const unused = Object.keys(before).filter((name) => full[name].length === before[name].length);
-  // These are empty once a run has ended.
+  // These are empty once a run has ended, or without a sweep.
   expect
-    .soft(unused.filter((name) => !/migrations|change_places|scan_pieces|kept_events|unsettled_batches/.test(name)))
+    .soft(
+      unused.filter((name) => !/migrations|change_places|scan_pieces|kept_events|sweep|unsettled_batches/.test(name)),
+    )
     .toEqual([]);
   for (const name of ["changes", "kept_pairs", "runs", "verdicts"]) expect.soft(full[name].join()).toContain(WORD);
   expect(full.embeddings.join()).toContain(NUMBER);

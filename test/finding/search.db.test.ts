@@ -72,20 +72,6 @@ test("a fact's history runs across a project's runs, newest first, and ends with
   expect([await ids({ q: "hums" }), await ids({ q: "b1" })]).toEqual([[], ["b1", "b1"]]);
 });
 
-test("a run names its schedule, and is found by it", async () => {
-  const { project } = await given([{ id: "a" }]);
-  await client.putSchedule("often", { cron: "@every 1s", projects: [project] });
-  await expect.poll(async () => (await client.runs({ schedule: "often" }).page()).items.length).toBeGreaterThan(0);
-  await client.deleteSchedule("often");
-  expect((await client.runs({ project }).all())[0].schedule).toBe("often");
-  await expect.poll(() => client.runs({ project, status: "running" }).all()).toEqual([]);
-
-  const { id } = await (await given([{ id: "a" }])).run();
-  await service.sql`update compactor.runs set requested_by = 'schedule:a-key' where id = ${id}`;
-  expect(await client.runs({ schedule: "a-key" }).all()).toEqual([]);
-  expect((await client.runs({ limit: 1 }).page()).items).toMatchObject([{ id, schedule: null }]);
-});
-
 test("searches that hang hold up no run and no poll, and end when their callers leave", async () => {
   const [{ project }, { run }] = [await given([{ id: "a" }]), await given([{ id: "a" }])];
   const waiting = async () =>

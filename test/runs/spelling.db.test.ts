@@ -36,7 +36,12 @@ test.each([1, 5])(
 );
 
 test.each([0.9, 0.95])("a threshold of %d that is given holds for spellings too", async (similarity_threshold) => {
-  expect((await compact(rewordings, { similarity_threshold })).merges).toEqual({});
+  const loose = [
+    sentence("old", "She works as a nurse at Acme."),
+    sentence("new", "She is working as a nurse at Acme."),
+  ];
+  expect((await compact(loose)).merges).toEqual({ old: "new" });
+  expect((await compact(loose, { similarity_threshold })).merges).toEqual({});
 });
 
 test("one vector in the project, and spellings are not compared", async () => {
