@@ -68,7 +68,7 @@ test("a fact is superseded after its warning, left out of a plan and put back, a
   const file = ndjson(
     edge("graz", "Ada lives in Graz.", { t_valid: "2019-01-01" }),
     edge("porto", "Ada lives in Porto.", { t_valid: "2023-05-01" }),
-    ...["a", "b", "c"].map((id) => edge(id, "Likes tea.", { user_id: id === "a" ? "ada" : "bo", locale: id })),
+    ...["a", "b", "c"].map((id) => edge(id, "Likes tea.", { user_id: id === "a" ? "ada" : "bo", weight: id })),
   );
   await client.importEdges("moved", file);
   const held = await compactor("decide porto supersedes graz -p moved");
@@ -79,7 +79,7 @@ test("a fact is superseded after its warning, left out of a plan and put back, a
   const { stdout } = await compactor("compact -p moved --dry-run");
   expect(stdout).toContain("1 of 5 edges would go, 1 would end");
   expect(stdout).toMatch(/~ Ada lives in Graz. \[graz\], true until 2023-05-01\n.*\n +A person decided so/);
-  expect(stdout).toMatch(/"user_id" \(1\). --ignore-fields.*\n.*"locale" \(1\). --match-also/);
+  expect(stdout).toMatch(/"weight" \(1\). --match-also.*\n.*"user_id" \(1\).*in --ignore-fields/);
   const [, plan] = /compactor apply (\S+)/.exec(stdout);
   expect(await json(`exclude ${plan} graz b`)).toEqual({ excluded: 2 });
   expect(await json(`exclude ${plan} graz --remove`)).toEqual({ excluded: 1 });
@@ -152,7 +152,7 @@ test("a wrong key exits with 5", async () => {
 
 test("eval puts the shipped pairs to the verifier when no file is named", async () => {
   const evaluation = await json("eval --limit 25", { env: surroundings.env });
-  expect(evaluation).toMatchObject({ pairs: 25, requests: 2, unanswered: 0, cost_usd: 0.00003 });
+  expect(evaluation).toMatchObject({ pairs: 25, requests: 3, unanswered: 0, cost_usd: 0.000045 });
 });
 
 test("find tells what became of a fact, a schedule is made and deleted, and forget needs the name", async () => {
@@ -167,7 +167,8 @@ test("find tells what became of a fact, a schedule is made and deleted, and forg
 
   const make = "schedule nightly --cron @daily -p kept -p misspelt --keep-history";
   expect((await compactor(make)).stdout).toMatch(/--keep-history.*"misspelt" has no edges/s);
-  expect(await compactor(make)).toMatchObject({ code: 2, stderr: expect.stringContaining("--replace") });
+  expect(await compactor(make)).toMatchObject({ code: 0 });
+  expect(await compactor(`${make} --tier 2`)).toMatchObject({ code: 2, stderr: expect.stringContaining("--replace") });
   expect(await json("schedule nightly --delete")).toEqual({ deleted: "nightly" });
 
   for (const line of ["forget kept", "forget kept --confirm Kept"]) expect((await compactor(line)).code).toBe(2);

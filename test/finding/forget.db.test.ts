@@ -81,7 +81,7 @@ async function liveThrough(word) {
   const applied = await apply(planned, { exclude_edge_ids: [id("b1")] });
   await undo(applied, { edge_ids: [id("a2")] });
   await client.importEdges(project, file.join("\n"));
-  const real = await run({ ...input, match_also: [`${word}_mood`], purge_after_days: 1 });
+  const real = await run({ ...input, end_replaced: true, match_also: [`${word}_mood`], purge_after_days: 1 });
   // Its first wording is now in the caches alone.
   await edit(id("c1"), { fact: `${word} is reworded` });
   claude.next(() => apiError(401, "authentication_error", `Cannot take ${word}.`));

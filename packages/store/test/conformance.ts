@@ -338,7 +338,7 @@ export function describeStore({
       const passed = [];
       const night = async () => {
         const firing = await store.service.fire({ projects: [project], input: { tier: 2 }, skip_unchanged: true });
-        passed.push(firing.failed ? "failed" : firing.unchanged);
+        passed.push(firing.outcomes.failed ? "failed" : firing.outcomes.unchanged);
       };
       await night().then(night);
       await store.erase(project, id("other"));
