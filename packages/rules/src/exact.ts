@@ -116,21 +116,23 @@ class CopiesThatStay {
     newest: Copy,
     private readonly policy: Policy,
   ) {
-    this.newest = this.add(newest);
+    this.newest = { place: this.count++, stored: newest, planned: newest };
   }
 
-  add(copy: Copy): KeptCopy {
-    const kept = { place: this.count++, stored: copy, planned: copy };
-    this.list(this.endOf(copy), kept);
-    this.list(this.periodOf(copy), kept);
-    return kept;
+  /** Most groups keep only their newest copy, so the lists are begun when a second one stays. */
+  add(copy: Copy): void {
+    const added = { place: this.count++, stored: copy, planned: copy };
+    for (const kept of added.place === 1 ? [this.newest, added] : [added]) {
+      this.list(this.endOf(kept.planned), kept);
+      this.list(this.periodOf(kept.planned), kept);
+    }
   }
 
   passStart(kept: KeptCopy, copy: Copy): void {
     const t_valid = inheritedStart(kept.planned, copy);
     if (t_valid === kept.planned.t_valid) return;
     kept.planned = { ...kept.planned, t_valid };
-    this.list(this.periodOf(kept.planned), kept);
+    if (this.count > 1) this.list(this.periodOf(kept.planned), kept);
   }
 
   /** The newest, those recorded next after this copy, and those with its start. */

@@ -24,8 +24,11 @@ interface Position extends Stay {
 }
 
 /** In milliseconds, with the microseconds as a fraction. NaN for a time that `Date` cannot read. */
-const toNumber = (instant: Instant | null): number =>
-  instant === null ? Number.NaN : Date.parse(instant) + Number(`0.${/\.\d{3}(\d+)/.exec(instant)?.[1] ?? 0}`);
+function toNumber(instant: Instant | null): number {
+  if (instant === null) return Number.NaN;
+  const fraction = instant.includes(".") ? Number(`0.${/\.\d{3}(\d+)/.exec(instant)?.[1] ?? 0}`) : 0;
+  return Date.parse(instant) + fraction;
+}
 
 /**
  * When each source took each value of a label. If Ada lived in Paris, then in Rome, then in Paris again, Rome *lies
@@ -72,8 +75,8 @@ export class Timeline {
 
   /** None for a label that is empty or has many values. */
   private keyOf(source: string, relation: string, owner: string): string | undefined {
-    const label = this.labels.get(relation) ?? (isManyValued(relation) ? "" : wordsOfLabel(relation));
-    this.labels.set(relation, label);
+    if (!this.labels.has(relation)) this.labels.set(relation, isManyValued(relation) ? "" : wordsOfLabel(relation));
+    const label = this.labels.get(relation);
     return label ? `${source}\0${label}\0${owner}` : undefined;
   }
 

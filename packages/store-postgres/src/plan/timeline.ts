@@ -26,7 +26,19 @@ export async function readTimelineOf(tx: Tx, { table, project, policy }: Scope, 
   const readTraits = traitsReader(table);
   // Any other column in `match_also` could describe the target, and so differ for the very edge that lies between.
   const matchIsOwner = table.matchAlso.every(({ name }) => isHolderName(name));
-  const ownerOf = (traits: Traits): string => `${matchIsOwner ? traits.match : ""} ${policy.fields.holderOf(traits)}`;
+  // A million rows pass through here, so each owner goes by a number, and each text of traits is read once.
+  const numbers = new Map<string, string>();
+  const ownerOf = (traits: Traits): string => {
+    const owner = `${matchIsOwner ? traits.match : ""} ${policy.fields.holderOf(traits)}`;
+    if (!numbers.has(owner)) numbers.set(owner, String(numbers.size));
+    return String(numbers.get(owner));
+  };
+  const known = new WeakMap<Traits, string>();
+  const ownerIn = (text: string): string => {
+    const traits = readTraits(text);
+    if (!known.has(traits)) known.set(traits, ownerOf(traits));
+    return String(known.get(traits));
+  };
   const timeline = new Timeline(({ traits }) => ownerOf(traits));
   const statement = sql`select ${source}, ${relation}, ${target}, coalesce(${e.start}, ${e.time("created_at")})::text, ${e.traits}
     from ${table.sql} e join (${labels}) w on w.source = ${source} and w.label = ${plainLabel(relation)}
@@ -37,7 +49,7 @@ export async function readTimelineOf(tx: Tx, { table, project, policy }: Scope, 
       relation: textAt(row, 1),
       target: textAt(row, 2),
       began: toInstant(textAt(row, 3) || null),
-      owner: ownerOf(readTraits(textAt(row, 4))),
+      owner: ownerIn(textAt(row, 4)),
     }),
   );
   return timeline;
