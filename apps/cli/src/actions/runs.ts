@@ -6,6 +6,7 @@ import { EXIT } from "../exit.ts";
 import { compactionInput } from "../remote/compaction-input.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
 import { follow } from "../remote/follow.ts";
+import { followOrCancel } from "../remote/follow-or-cancel.ts";
 import { showRun } from "../remote/show-run.ts";
 import { findSweep, followSweep, showSweep } from "../remote/show-sweep.ts";
 import { tell } from "../terminal/text.ts";
@@ -14,17 +15,11 @@ import { carryOutSweep, sweepOfAllProjects, sweepOptionsFrom } from "./sweeps.ts
 type RunFlags = RemoteFlags & OutputFlags & { wait: boolean };
 
 /** Whoever presses Ctrl-C on a run that is removing edges wants it to stop, not to go on unseen. */
-function followOrCancel(client: CompactorClient, run: Run, interrupted: AbortSignal): Promise<Run> {
-  return follow(client, run, interrupted)
-    .catch(async (error) => {
-      if (!interrupted.aborted) throw error;
-      tell(`Cancelling run ${run.id}. Press Ctrl-C again to leave without waiting for it.`);
-      return follow(client, await client.cancel(run.id));
-    })
-    .catch((error) => {
-      tell(`Lost sight of the run, which may still be under way. Look with: compactor status ${run.id}`);
-      throw error;
-    });
+function followOrCancelRun(client: CompactorClient, started: Run, interrupted: AbortSignal): Promise<Run> {
+  return followOrCancel("run", started, interrupted, {
+    follow: (run, signal) => follow(client, run, signal),
+    cancel: (id) => client.cancel(id),
+  });
 }
 
 /** Starting is never interrupted: a run whose id we did not learn could not be cancelled. */
@@ -37,7 +32,7 @@ async function carryOut(
   const client = connect(flags, context);
   interrupted.throwIfAborted();
   const started = await start(client);
-  const run = flags.wait ? await followOrCancel(client, started, interrupted) : started;
+  const run = flags.wait ? await followOrCancelRun(client, started, interrupted) : started;
   if (flags.wait && run.status !== "succeeded") process.exitCode = interrupted.reason?.exitCode ?? EXIT.failed;
   await showRun(client, run, flags);
 }

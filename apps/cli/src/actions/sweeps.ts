@@ -3,8 +3,8 @@ import { parseSweepInput, type SweepInput, sweepOptions } from "@compactor/contr
 import { type Flags, type OutputFlags, optionsFrom } from "../commands/flags.ts";
 import { EXIT } from "../exit.ts";
 import { compactionOptionsFrom } from "../remote/compaction-input.ts";
+import { followOrCancel } from "../remote/follow-or-cancel.ts";
 import { followSweep, showSweep, wentWell } from "../remote/show-sweep.ts";
-import { tell } from "../terminal/text.ts";
 
 /** The options that were given for the sweep itself, as opposed to each of its runs. */
 export const sweepOptionsFrom = (flags: Flags): Flags => optionsFrom(flags, Object.keys(sweepOptions));
@@ -24,16 +24,10 @@ export async function carryOutSweep(
   interrupted.throwIfAborted();
   const started = await start();
   if (!flags.wait) return showSweep(client, started, flags);
-  const sweep = await followSweep(client, started, interrupted)
-    .catch(async (error) => {
-      if (!interrupted.aborted) throw error;
-      tell(`Cancelling sweep ${started.id}. Press Ctrl-C again to leave without waiting for it.`);
-      return followSweep(client, await client.cancelSweep(started.id));
-    })
-    .catch((error) => {
-      tell(`Lost sight of the sweep, which may still be under way. Look with: compactor status ${started.id}`);
-      throw error;
-    });
+  const sweep = await followOrCancel("sweep", started, interrupted, {
+    follow: (sweep, signal) => followSweep(client, sweep, signal),
+    cancel: (id) => client.cancelSweep(id),
+  });
   if (!wentWell(sweep)) process.exitCode = interrupted.reason?.exitCode ?? EXIT.failed;
   await showSweep(client, sweep, flags);
 }
