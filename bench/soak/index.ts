@@ -30,7 +30,7 @@ assert.ok(Number.isInteger(wanted) && wanted > 0, "--kills must be a whole numbe
 assert.ok(Number(values.minutes) > 0, "--minutes must be a number above 0.");
 assert.ok(openStore, `--store must be one of ${Object.keys(STORES).join(", ")}.`);
 
-const PROJECTS_AT_ONCE = 10;
+const CALLERS = 10;
 /** The larger takes a split scan, and two requests to Claude. */
 const PEOPLE = [2, 8];
 
@@ -68,8 +68,10 @@ let deadline: number;
 let killing: Promise<void> | undefined;
 const goesOn = (): boolean => kills.length < wanted && Date.now() < deadline;
 
-const overdueRuns = () => sql`select id, kind, status, workflow_id from compactor.runs
-  where finished_at is null and created_at < now() - interval '2 minutes'`;
+const overdueRuns = () => sql`select * from (
+    select id, kind, status, workflow_id, created_at, finished_at from compactor.runs
+    union all select id, kind, status, 'sweep-' || id, created_at, finished_at from compactor.sweeps
+  ) as runs_and_sweeps where finished_at is null and created_at < now() - interval '2 minutes'`;
 
 async function explainOverdueRuns(): Promise<void> {
   for (const run of await overdueRuns()) {
@@ -110,7 +112,8 @@ async function killAtRandom(parts: Part[]): Promise<void> {
 /** Every run has ended and left nothing behind, and the memory service has its one audit. */
 async function checkRuns() {
   const open = () => sql`select from compactor.runs r left join compactor.audits a on a.run_id = r.id
-    where r.finished_at is null or a.delivery is distinct from 'delivered'`;
+    where r.finished_at is null or a.delivery is distinct from 'delivered'
+    union all select from compactor.sweeps where finished_at is null`;
   await waitUntil("every audit is delivered", async () => (await persistently(open)).length === 0);
   const runs =
     await sql`select r.*, a.id as audit_id, (a.exact_deduped + a.stale_gc + a.semantic_merged)::integer as removed
@@ -126,17 +129,39 @@ async function checkRuns() {
     assert.ok(!firedAgain || run.removed === 0, `run ${run.id} counted again what its schedule had done`);
   }
   const leftovers = () => sql`select from compactor.unsettled_batches union all select from compactor.scan_pieces
+    union all select from compactor.kept_events
     union all select from pg_locks where locktype = 'transactionid'`;
   await waitUntil("no batch, piece or lock is left", async () => (await leftovers()).length === 0);
   return runs;
 }
 
+/** Every project of every sweep has been settled. */
+async function checkSweeps() {
+  const sweeps = await sql`select s.*, array(select outcome from compactor.sweep_members where sweep_id = s.id) as fared
+    from compactor.sweeps s order by number`;
+  for (const { id, status, error, fared } of sweeps) {
+    // Like a run, a sweep may fail only by being refused.
+    assert.ok(status !== "failed" || error.code === "temporal_unavailable", `sweep ${id}: ${JSON.stringify(error)}`);
+    assert.ok(status !== "failed" || fared.length === 0, `sweep ${id} began although it was refused`);
+    assert.ok(!fared.includes("waiting") && !fared.includes("running"), `sweep ${id} left projects unsettled`);
+  }
+  return sweeps;
+}
+
 const isScheduled = (run): boolean => String(run.requested_by).startsWith("schedule:");
 
 function describe(run): string {
-  const job = run.kind === "compact" ? `tier ${run.input.tier}` : run.kind;
-  return isScheduled(run) ? "scheduled" : run.input.dry_run ? "dry run" : job;
+  if (run.input.dry_run) return "dry run";
+  if (run.kind !== "compact") return run.kind;
+  return run.input.end_replaced ? "end_replaced" : `tier ${run.input.tier}`;
 }
+
+function describeSweep(sweep): string {
+  if (sweep.schedule !== null) return "firing";
+  return sweep.definition.input.dry_run ? "dry" : sweep.kind;
+}
+
+const endingsOf = (ended): string => tally(ended.map(({ status }) => (status === "failed" ? "refused" : status)));
 
 /** An activity's name for each time that Temporal had to start it again. */
 async function retriedIn(workflowId: string): Promise<string[]> {
@@ -153,21 +178,25 @@ try {
   const parts = [...(await fleet.complete()), ...(store.server ? [store.server] : [])];
   const began = Date.now();
   deadline = began + Number(values.minutes) * 60_000;
-  const lanes = Array.from({ length: PROJECTS_AT_ONCE }, async (_, lane) => {
+  const lanes = Array.from({ length: CALLERS }, async (_, lane) => {
     const random = randomStream(`lane ${lane}`);
-    while (goesOn()) await exercise(work, pick(random, references), random);
+    while (goesOn()) await exercise(work, references, random);
   });
   killing = killAtRandom(parts);
   await Promise.all([killing, ...lanes]);
   const minutes = ((Date.now() - began) / 60_000).toFixed(1);
 
   const runs = await checkRuns();
+  const sweeps = await checkSweeps();
   const retried: string[] = [];
+  for (const { id, status } of sweeps) if (status === "succeeded") retried.push(...(await retriedIn(`sweep-${id}`)));
   for (const run of runs) if (run.workflow_run_id) retried.push(...(await retriedIn(run.workflow_id)));
+  const resumed = await sql`select from compactor.sweep_members where claims > 1 and not is_large`;
   const skipped = runs.reduce((sum, { details }) => sum + (details.skipped ?? 0), 0);
   console.log(`${values.store}, seed ${values.seed}: ${kills.length} kills in ${minutes} minutes (${tally(kills)}).`);
-  console.log(`Runs: ${runs.length} (${tally(runs.map(describe))}).`);
-  console.log(`Endings: ${tally(runs.map(({ status }) => (status === "failed" ? "refused" : status)))}.`);
+  console.log(`Runs: ${runs.length} (${tally(runs.map(describe))}); ${endingsOf(runs)}.`);
+  console.log(`Sweeps: ${sweeps.length} (${tally(sweeps.map(describeSweep))}); ${endingsOf(sweeps)}.`);
+  console.log(`Projects that a sweep took up again halfway: ${resumed.length}.`);
   console.log(`Activities repeated: ${retried.length} (${tally(retried)}).`);
   console.log(`Live writes: ${work.writes}. Changes skipped for them: ${skipped}.`);
   console.log("Every check held.");

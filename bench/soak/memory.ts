@@ -10,6 +10,11 @@ const KINDS = {
   fullest: "0005",
   alike: "0006",
   alias: "0007",
+  event: "0008",
+  payment: "0009",
+  paymentCopy: "000a",
+  replaced: "000b",
+  replacement: "000c",
   contested: "000f",
   rival: "001f",
   added: "002f",
@@ -63,26 +68,68 @@ function edgesAbout(project: string, person: number) {
   ];
 }
 
+/** Three visits and two payments that share their words, and must all stay. The older payment has a true copy. */
+function lookalikesIn(project: string) {
+  const visit = (day: number) => {
+    const time = `2024-03-0${day}T12:00:00Z`;
+    const more = { relation: "VISITED", t_valid: time, created_at: time };
+    return edgeOf(project, "event", day, nameOf("patient"), "visited the clinic today", more);
+  };
+  const payment = (kind: Kind, amount: number) => {
+    const more = { relation: "PAID", attributes: { amount }, embedding: vectorOf("tenant") };
+    return edgeOf(project, kind, amount, nameOf("tenant"), "paid the rent", more);
+  };
+  return [...[1, 3, 5].map(visit), payment("paymentCopy", 40), payment("payment", 40), payment("payment", 75)];
+}
+
+/** A home, and the move that replaced it. */
+function moveOf(project: string, person: number) {
+  const name = nameOf(`mover ${person}`);
+  const edge = (kind: Kind, words: string, relation: string, time: string) =>
+    edgeOf(project, kind, person, name, words, {
+      relation,
+      target: nameOf(words),
+      t_valid: time,
+      created_at: time,
+      embedding: vectorOf(name),
+    });
+  return [
+    edge("replaced", "lives in Berlin", "LIVES_IN", "2020-01-01T00:00:00Z"),
+    edge("replacement", "moved to Lisbon", "MOVED_TO", "2023-01-01T00:00:00Z"),
+  ];
+}
+
 export function memoryOf(project: string, people: number) {
   const contested = Array.from({ length: CONTESTED }, (_, n) =>
     (["contested", "rival"] as const).map((kind) => edgeOf(project, kind, n, nameOf(`guest ${n}`), "likes tea")),
   );
-  return withDefaults([...Array.from({ length: people }, (_, n) => edgesAbout(project, n)), ...contested].flat());
+  const personal = Array.from({ length: people }, (_, n) => [...edgesAbout(project, n), ...moveOf(project, n)]);
+  return withDefaults([...personal.flat(), ...lookalikesIn(project), ...contested.flat()]);
 }
 
 export const newEdge = (project: string, number: number) =>
   withDefaults([edgeOf(project, "added", number, nameOf(`newcomer ${number}`), "is new")])[0];
 
-export const judge = (keep, drop) =>
-  [keep, drop].every(({ fact }) => fact.includes("works there")) ? "duplicate" : "distinct";
+/** It would merge the two payments, so only the rule on other fields keeps them. */
+export function judge(keep, drop) {
+  const bothSay = (words: string) => keep.fact.includes(words) && drop.fact.includes(words);
+  if (bothSay("works there") || bothSay("paid the rent")) return "duplicate";
+  const isMove =
+    drop.fact.includes("lives in Berlin") && keep.fact === drop.fact.replace("lives in Berlin", "moved to Lisbon");
+  return isMove ? "replaces" : "distinct";
+}
 
 export const judgeNodes = (keep, drop) => (keep.name.toLowerCase() === drop.name.toLowerCase() ? "same" : "different");
+
+/** The rows of edges that no job may change in any way. A merged copy's row names its survivor, but is not one of them. */
+export const mustStay = (row: string) =>
+  !isOf("paymentCopy")(row) && (["event", "payment", "replacement"] as const).some((kind) => isOf(kind)(row));
 
 /** What is gone from a memory, told from the ids of its live edges alone. */
 export function countRemoved(live: string[], people: number) {
   const gone = (kind: Kind, of = people) => of - live.filter(isOf(kind)).length;
   return {
-    exact_deduped: gone("first") + gone("second") + gone("contested", CONTESTED),
+    exact_deduped: gone("first") + gone("second") + gone("paymentCopy", 1) + gone("contested", CONTESTED),
     stale_gc: gone("stale"),
     semantic_merged: gone("reworded"),
   };

@@ -4,7 +4,14 @@ import { createLogger, readSettings } from "@compactor/runtime";
 import { startWorker } from "@compactor/worker";
 import { storeFor } from "../../apps/cli/src/store.ts";
 
-const LIMITS = { batchChanges: 3, inlineScanBytes: 80_000, blockBytes: 50_000 };
+const LIMITS = {
+  batchChanges: 3,
+  inlineScanBytes: 80_000,
+  blockBytes: 50_000,
+  // A sweep carries out the smaller memory's runs in process, and gives the larger one's workflows.
+  smallProjectEdges: 60,
+  laneTurnMs: 1000,
+};
 
 const settings = readSettings(process.env);
 const given = [settings, storeFor(settings), createLogger(settings.logLevel)] as const;

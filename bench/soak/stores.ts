@@ -47,10 +47,10 @@ async function mem0(sql: Sql): Promise<Store> {
     env: { EDGE_TABLE },
     mergesNodes: false,
     async insert(user_id, edges) {
-      const memories = edges.map(({ id, source, fact, created_at, t_invalid }) => ({
+      const memories = edges.map(({ id, source, fact, created_at, t_invalid, attributes }) => ({
         id,
         vector: JSON.stringify(vectorOf(source)),
-        payload: { user_id, data: fact, created_at, expiration_date: t_invalid?.slice(0, 10) },
+        payload: { ...attributes, user_id, data: fact, created_at, expiration_date: t_invalid?.slice(0, 10) },
       }));
       const linked = edges.filter(({ provenance }) => provenance.length > 0);
       const entities = linked.map(({ id }) => ({ id, payload: { user_id, linked_memory_ids: [id] } }));
@@ -70,6 +70,9 @@ async function mem0(sql: Sql): Promise<Store> {
   };
 }
 
+/** A run writes its own time here when it ends a fact, so that differs between any two runs. */
+const EXPIRED_AT = /\["expired_at",(?:"[^"]*"|\{.*?\})\](?=,\["fact")/;
+
 async function graph(product: Product, odds: number): Promise<Store> {
   installTools();
   const server = await startGraphServer(product);
@@ -85,7 +88,7 @@ async function graph(product: Product, odds: number): Promise<Store> {
     },
     reword: (project, id, fact) => owner.edit(project, id, { fact }),
     liveFacts: owner.liveFacts,
-    dump: owner.dump,
+    dump: async (project) => (await owner.dump(project)).map((row) => row.replace(EXPIRED_AT, "expired")),
   };
 }
 
