@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { type CompactionInput, CompactorClient, type Run } from "@compactor/client";
-import { startPostgres, startTemporal } from "@compactor/local-stack";
+import { type LocalPostgres, type PostgresOptions, startPostgres, startTemporal } from "@compactor/local-stack";
 import postgres, { type Sql } from "postgres";
 import { type Process, startApiProcess, startWorkerProcess } from "../test/support/processes.ts";
 import { commandOf, today } from "../test/upgrade/release.ts";
@@ -37,10 +37,20 @@ export interface Bench {
   stop(): Promise<void>;
 }
 
-/** PostgreSQL keeps its default settings, fsync included. */
+/** PostgreSQL with the memory and the log of a small production server. It reads those settings only as it starts. */
+async function startTunedPostgres(options: PostgresOptions): Promise<LocalPostgres> {
+  const first = await startPostgres(options);
+  const sql = postgres(first.url, { max: 1 });
+  await sql`alter system set shared_buffers = '1GB'`;
+  await sql`alter system set max_wal_size = '8GB'`;
+  await sql.end();
+  await first.stop();
+  return startPostgres(options);
+}
+
 export async function startBench(scale: number, withPgvector = false): Promise<Bench> {
   const folder = await mkdtemp(join(tmpdir(), "compactor-bench-"));
-  const server = await startPostgres({ dataDir: folder, env: process.env, withPgvector });
+  const server = await startTunedPostgres({ dataDir: folder, env: process.env, withPgvector });
   const admin = postgres(server.url, { max: 1 });
 
   async function createDatabase(installation = today): ReturnType<Bench["createDatabase"]> {

@@ -13,7 +13,10 @@ export async function expectSweepToEqualOwnRuns({ client, projects, dump, input,
   const summaryOf = async ({ id, input, result: { audit_id, duration, ...counts } }) => ({
     input,
     counts,
-    changes: (await client.changes(id).all()).map(({ stage, edge_id, survivor_id }) => [stage, edge_id, survivor_id]),
+    // A graph reads its edges in another order once an undo has made them anew.
+    changes: (await client.changes(id).all())
+      .map(({ stage, edge_id, survivor_id }) => [stage, edge_id, survivor_id])
+      .sort(),
   });
   const before = await dump();
 
