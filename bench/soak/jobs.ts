@@ -1,10 +1,13 @@
 import type { Store } from "./stores.ts";
 
+/** Unless a run says this, a graph keeps its stale edges as history. */
+const ERASING = { stale_after_days: 30 };
+
 /** The input of each job. Merging nodes has a route of its own. */
 export const INPUTS = {
-  "tier 1": { tier: 1 },
-  "tier 2": { tier: 2 },
-  end_replaced: { tier: 2, end_replaced: true },
+  "tier 1": { ...ERASING, tier: 1 },
+  "tier 2": { ...ERASING, tier: 2 },
+  end_replaced: { ...ERASING, tier: 2, end_replaced: true },
   nodes: {},
 } as const;
 
