@@ -4287,7 +4287,7 @@ components:
           description: The episodes or documents that it came from.
         attributes:
           type: object
-          description: Any others. Those that name an owner, a state or a meaning must agree for a merge.
+          description: Any others. All but bookkeeping, such as `updated_at`, must agree for a merge.
           additionalProperties: true
         deleted_at:
           type:
@@ -4776,7 +4776,7 @@ components:
           description: The episodes or documents that it came from.
         attributes:
           type: object
-          description: Any others. Those that name an owner, a state or a meaning must agree for a merge.
+          description: Any others. All but bookkeeping, such as `updated_at`, must agree for a merge.
           additionalProperties: true
         deleted_at:
           type:
@@ -5572,7 +5572,7 @@ components:
           description: The episodes or documents that it came from.
         attributes:
           type: object
-          description: Any others. Those that name an owner, a state or a meaning must agree for a merge.
+          description: Any others. All but bookkeeping, such as `updated_at`, must agree for a merge.
           additionalProperties: true
         deleted_at:
           type:

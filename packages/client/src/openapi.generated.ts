@@ -1121,7 +1121,7 @@ export interface components {
             embedding: number[] | null;
             /** @description The episodes or documents that it came from. */
             provenance: string[];
-            /** @description Any others. Those that name an owner, a state or a meaning must agree for a merge. */
+            /** @description Any others. All but bookkeeping, such as `updated_at`, must agree for a merge. */
             attributes: {
                 [key: string]: unknown;
             };
@@ -1427,7 +1427,7 @@ export interface components {
             embedding?: number[] | null;
             /** @description The episodes or documents that it came from. */
             provenance?: string[];
-            /** @description Any others. Those that name an owner, a state or a meaning must agree for a merge. */
+            /** @description Any others. All but bookkeeping, such as `updated_at`, must agree for a merge. */
             attributes?: {
                 [key: string]: unknown;
             };
@@ -1873,7 +1873,7 @@ export interface components {
             embedding: number[] | null;
             /** @description The episodes or documents that it came from. */
             provenance: string[];
-            /** @description Any others. Those that name an owner, a state or a meaning must agree for a merge. */
+            /** @description Any others. All but bookkeeping, such as `updated_at`, must agree for a merge. */
             attributes: {
                 [key: string]: unknown;
             };

@@ -26,7 +26,7 @@ export const Edge = Type.Object(
     embedding: OrNull(Type.Array(Type.Number())),
     provenance: Type.Array(Type.String(), { description: "The episodes or documents that it came from." }),
     attributes: Type.Record(Type.String(), Type.Unknown(), {
-      description: "Any others. Those that name an owner, a state or a meaning must agree for a merge.",
+      description: "Any others. All but bookkeeping, such as `updated_at`, must agree for a merge.",
     }),
     deleted_at: OrNull(Time({ description: "Set by a soft delete; an edge without it is live." })),
     merged_into: OrNull(Type.String({ description: "The edge that took this one in." })),

@@ -13,7 +13,7 @@ const spans = "morning|afternoon|evening|night|weekend|quarter|spring|summer|aut
 /** Patterns for what `Intl.RelativeTimeFormat` does not know. */
 const FURTHER = [
   "ago|tonight|recently|lately|earlier|at the moment|the other day",
-  `(?:this|last|next|coming) (?:${spans}|${days}|${months})|on (?:${days})|just \\w+ed|just (?:got|had|came|left|went)`,
+  `(?:this|last|next|coming) (?:${spans}|${days}|${months})|(?<!every |each )(?:${days})|just \\w+ed|just (?:got|had|came|left|went)`,
   "anoche|esta (?:noche|tarde)|hace (?:poco|un rato)|la semana que viene|acaba de",
   "ce (?:matin|soir|week-end)|cet après-midi|cette nuit|tout à l'heure|vient de",
   "esta (?:manhã|noite)|há pouco|acabou de|semana que vem",

@@ -46,7 +46,7 @@ export function addRemoteCommands(program: Command, context: Context): void {
     "load a file's edges",
     "Load a file's edges. Each of its groups goes to the project of that name, and edges without one to `default`.",
   )
-    .argument("<file>", "NDJSON, JSON, CSV, Parquet or GraphML, gzipped or not; - is standard input")
+    .argument("<file>", "NDJSON, JSON, CSV, Parquet, GraphML or Markdown, gzipped or not; - is standard input")
     .option(PROJECT, "load into this project; a file with several groups then needs --group")
     .option("--dry-run", "show how the file is read and what would change; store nothing")
     .option(...JSON_FLAG)

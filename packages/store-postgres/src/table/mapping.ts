@@ -111,13 +111,16 @@ export function mapColumns(
   };
 }
 
+/** Names that can only mean a row's own number. Another column of an id, such as `locale`, may be part of the fact. */
+const numberName = /^(?:n|no|num|number|seq|idx|key|(?:(?:row|edge|fact|memory)_?)?(?:uu)?id)$/i;
+
 /** Of an id of several columns, the one that is left beside the project and the owners. Of two, either may be a fact. */
 function ownNumberIn({ id, project }: Mapped, unmapped: Column[]): Column | undefined {
   const isPartOf = (slot: Slot | undefined, column: Column): boolean => keysOf(slot).some((key) => isSame(key, column));
   const left = unmapped.filter(
     (column) => isPartOf(id, column) && !isPartOf(project, column) && !isKnownOwnerName(column.name),
   );
-  return left.length === 1 ? left[0] : undefined;
+  return left.length === 1 ? left.find(({ name }) => numberName.test(name)) : undefined;
 }
 
 /** A table's generated column is made from others, which are compared themselves. A view's may come from anywhere. */
