@@ -9,7 +9,8 @@ import { type Bench, peakMegabytes } from "./stack.ts";
 const project = "large";
 const DIMENSIONS = 384;
 const EDGES_OF_EPISODE = 10;
-const [LOADED_AT_ONCE, READ_AT_ONCE] = [2000, 500];
+const LOADED_AT_ONCE = 2000;
+const READ_AT_ONCE = 500;
 
 const padded = (prefix: string): string => `${prefix}-`.padEnd(31, "0");
 
@@ -111,7 +112,7 @@ export const tier1On = (product: Product) =>
       }
       const [base, seconds] = await inTurns([script, compact]);
       const work = `Tier 1 on ${amount(count)} edges × ${DIMENSIONS} in ${product}, 10% copies`;
-      yield timesAsLong(work, seconds, ["a plain script", base], 3);
+      yield timesAsLong(work, seconds, ["a plain script", base], 4);
       yield under("· another writer's longest wait", waited, "s", 1);
       yield under("· worker's memory", await peakMegabytes(service.worker), "MB", 600);
     } finally {

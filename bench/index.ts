@@ -7,6 +7,7 @@ import { files } from "./files.ts";
 import { finding } from "./finding.ts";
 import { folding } from "./folding.ts";
 import { tier1On } from "./graph.ts";
+import { growth } from "./growth.ts";
 import { importing } from "./import.ts";
 import { labelled } from "./labelled.ts";
 import { largeFacts } from "./large-facts.ts";
@@ -39,6 +40,7 @@ const parts = {
   mem0,
   import: importing,
   files,
+  growth,
   "small-project": smallProject,
   polling,
   finding,
