@@ -16,5 +16,5 @@ test.for([
     },
   );
   const run = await service.compact({ project: "acme" }).finally(() => service.stop());
-  expect(run.result.exact_deduped).toBe(merged);
+  expect(run).toMatchObject({ status: "succeeded", counts: { exact_deduped: merged } });
 });
