@@ -41,6 +41,18 @@ describe("a survivor", () => {
     expect(String(output)).toBe(ndjson(record(fields)));
   });
 
+  const bm25 = { indices: [3], values: [1] };
+  test.each([
+    [null, [1, 0], [1, 0]],
+    [null, { text: [1, 0] }, { text: [1, 0] }],
+    [{ bm25 }, { "": [1, 0], bm25 }, { bm25, "": [1, 0] }],
+    [{ text: [0, 1], image: [1, 1] }, { text: [1, 0] }, { text: [0, 1], image: [1, 1] }],
+  ])("with the vectors %j of Qdrant inherits %j by name, and loses none", async (own, dropped, expected) => {
+    const point = (id, vector) => ({ id, payload: { data: "d" }, vector });
+    const output = await byLine(ndjson(point(1, own), point(2, dropped)), { 1: { embedding: [1, 0] }, 2: "drop" });
+    expect(String(output)).toBe(ndjson(point(1, expected)));
+  });
+
   test("takes a later time of creation only from a row that had one", async () => {
     const later = { created_at: "2026-03-02T00:00:00Z" };
     const older = { text: "Drinks cocoa at night", createdAt: 1772323200000 };

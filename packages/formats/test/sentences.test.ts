@@ -118,6 +118,19 @@ describe("each tool's dump", () => {
     expect(warnings).toEqual([]);
   });
 
+  const points = [{ id: 1, payload: { data: "Drinks cocoa" } }];
+  test.each([
+    [{ ann: { result: { points } }, ben: { result: { points } } }],
+    [{ ann: { points }, ben: { points } }],
+    [["ann", "ben"].map((name) => ({ name, points }))],
+    [["ann", "ben"].map((name) => ({ name, result: { points } }))],
+    [["ann", "ben"].map((name) => ({ points, name }))],
+  ])("of several collections of Qdrant keeps them apart: %j", async (document) => {
+    const { edges, codes } = await read(JSON.stringify(document));
+    expect(edges.map(({ attributes }) => attributes?.list_id)).toEqual([undefined, expect.any(String)]);
+    expect(codes).toContain("several_lists");
+  });
+
   test("of Qdrant gives its points, from one page or several", async () => {
     const point = (id) => ({
       id,
@@ -136,6 +149,8 @@ describe("each tool's dump", () => {
       ndjson(page(point(1), point(2))),
       ndjson(page(point(1)), page(point(2))),
       ndjson(point(1), point(2)),
+      JSON.stringify([page(point(1)), page(point(2))]),
+      ndjson(page(point(1)).result, page(point(2)).result),
     ]) {
       const { edges, warnings } = await read(text);
       expect({ edges, warnings }).toEqual({ edges: [edge("1"), edge("2")], warnings: [] });

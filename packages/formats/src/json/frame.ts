@@ -13,6 +13,9 @@ const CARRIED = /^(?:attributes|properties|metadatas?)$/i;
 /** Other parts of a graph refer to the members of these lists, so their texts are no memories that could be dropped. */
 const GRAPH_PARTS = /^(?:nodes|vertices|entities|communities|episodes|sagas|messages|chunks|text_?units)$/i;
 
+/** The keys of Qdrant's answer to a scroll. Any other key around its points may say whose they are. */
+const SCROLL_KEYS = ["result", "points", "next_page_offset", "status", "time", "usage"];
+
 /** An object or list of a JSON document that is still open, and what has been found in it. */
 export class Frame {
   /** Part of one record, and so not searched. */
@@ -35,6 +38,7 @@ export class Frame {
   lastEnd: number | null = null;
   chroma?: ChromaLists;
   #unread?: Tally;
+  #hasOnlyScrollKeys = true;
   /** Its place among its parent's members. */
   readonly #index: number;
 
@@ -58,6 +62,18 @@ export class Frame {
     this.mayHoldSentences =
       columns.mapping.has("fact") || (parent?.mayHoldSentences !== false && !GRAPH_PARTS.test(name));
     this.#index = parent?.members ?? 0;
+    parent?.noteKey(key);
+  }
+
+  /** Takes the key of one of its members, which in a list has none. */
+  noteKey(key: string | number | undefined): void {
+    this.#hasOnlyScrollKeys &&= typeof key !== "string" || SCROLL_KEYS.includes(key);
+  }
+
+  /** Whether it lists the points of one page of Qdrant, with nothing around it that could name a collection. */
+  get isPage(): boolean {
+    for (let outer = this.parent; outer; outer = outer.parent) if (!outer.#hasOnlyScrollKeys) return false;
+    return this.key === "points";
   }
 
   /** Such as `users.1.memories`. The first document of a file adds no step. */

@@ -64,6 +64,7 @@ export class EdgeSearch {
     const parent = this.#current;
     const namesNode = typeof key === "string" && this.columns.namesNode(key);
     if (namesNode) parent.nodeKeys++;
+    parent.noteKey(key);
     if (this.depth === 1) this.#noteMatrix(value, key, start, end);
     if (parent.isList && CHROMA_LISTS.includes(parent.key ?? "") && parent.parent?.isOpaque === false) {
       parent.parent.chroma ??= new ChromaLists();
@@ -219,9 +220,10 @@ export class EdgeSearch {
 
   /** Two lists may be two people's memories, so the rows of a later list get a field that keeps them apart. */
   #withList({ entry, ungrouped }: Found): Entry {
-    // Qdrant's lists are the pages of one collection.
-    if (!ungrouped || ungrouped.list.key === "points") return entry;
-    const { kind, list } = ungrouped;
+    if (!ungrouped) return entry;
+    const { kind } = ungrouped;
+    // The pages of one collection count as one list.
+    const list = ungrouped.list.isPage ? this.#top : ungrouped.list;
     if (!this.#firstLists.has(kind)) this.#firstLists.set(kind, list);
     if (this.#firstLists.get(kind) === list) return entry;
     if (this.#laterList?.list !== list) {

@@ -7,10 +7,10 @@ import { csvOptions } from "../csv/records.ts";
 import { LIGHTRAG } from "../dialects.ts";
 import type { Entry, Fields } from "../entries.ts";
 import { type JsonObject, pathOf } from "../json/records.ts";
-import { parseJson } from "../json/tokens.ts";
+import { isObject, parseJson } from "../json/tokens.ts";
 import type { Layout } from "../layout.ts";
 import type { EdgeRow } from "../rows.ts";
-import { LIGHTRAG_SEPARATOR } from "../values.ts";
+import { isVector, LIGHTRAG_SEPARATOR } from "../values.ts";
 import { editObject, setKey } from "./json-text.ts";
 
 const CHANGEABLE = ["source", "target", "provenance", "t_valid", "t_invalid", "created_at", "embedding"] as const;
@@ -19,12 +19,17 @@ type Changeable = (typeof CHANGEABLE)[number];
 /** What a row inherited from those that merged into it, the end that it was given, and the new names of its nodes. */
 export type Changes = Partial<Pick<Edge, Changeable>>;
 
+/** Changes whose vector is in the file's form. */
+type Written = Omit<Changes, "embedding"> & { embedding: unknown };
+
 type Update = [key: string, value: unknown];
 
 /** Writes changes into records. What a survivor inherits came from a dropped row, and is written as that row had it. */
 export class Patcher {
   readonly #keys = new Map<Changeable, string>();
   readonly #times = { t_valid: new Map<unknown, unknown>(), created_at: new Map<unknown, unknown>() };
+  /** Where vectors have names, as Qdrant's may: those of the dropped rows' dense ones. */
+  readonly #vectorNames = new Set<string>();
 
   constructor(private readonly header: CsvHeader | null) {}
 
@@ -35,22 +40,35 @@ export class Patcher {
       if (index === undefined) continue;
       this.#keys.set(field, keys[index] as string);
       if (field === "t_valid" || field === "created_at") this.#times[field].set(edge[field], values[index]);
+      if (field === "embedding" && edge.embedding?.length && isObject(values[index])) {
+        for (const [name, part] of Object.entries(values[index])) if (isVector(part)) this.#vectorNames.add(name);
+      }
     }
   }
 
   /** Gives the edit of a record's text. Call that only once every dropped row has been noted. */
   editOf({ fields, layout, chroma }: Entry, changes: Changes): (text: string) => string {
-    const { keys, wrapper } = fields as Fields;
-    // The record of a row of Chroma is its metadata, where a vector has no place.
-    const writable = chroma ? { ...changes, embedding: undefined } : changes;
+    const { keys, values, wrapper } = fields as Fields;
+    const ownVector = changes.embedding && values[layout?.at.embedding ?? -1];
     return (text) => {
+      // The record of a row of Chroma is its metadata, where a vector has no place.
+      const embedding = chroma || !changes.embedding ? undefined : this.#withVector(ownVector, changes.embedding);
+      const writable = { ...changes, embedding };
       const updates = CHANGEABLE.flatMap((field) => this.#updateOf(field, writable, keys, layout as Layout));
       if (updates.length === 0) return text;
       return this.header ? patchCells(text, this.header, updates) : patchObject(text, updates, wrapper);
     };
   }
 
-  #updateOf(field: Changeable, changes: Changes, keys: Fields["keys"], { at, dialect }: Layout): Update[] {
+  /** A named vector joins the row's own. Undefined if its name is unclear, or taken. */
+  #withVector(own: unknown, inherited: number[]): unknown {
+    const [name, otherName] = this.#vectorNames;
+    if (name === undefined) return isObject(own) ? undefined : inherited;
+    const named = isObject(own) ? own : {};
+    return otherName !== undefined || Object.hasOwn(named, name) ? undefined : { ...named, [name]: inherited };
+  }
+
+  #updateOf(field: Changeable, changes: Written, keys: Fields["keys"], { at, dialect }: Layout): Update[] {
     let value: unknown = changes[field];
     if (value === undefined) return [];
     if (field === "provenance" && dialect === LIGHTRAG) value = changes.provenance?.join(LIGHTRAG_SEPARATOR);
