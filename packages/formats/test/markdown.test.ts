@@ -26,6 +26,8 @@ test.each([
     "a paragraph under a repeated heading",
     "# Patient\nAda\n## Allergies\n- tea\n# Patient\nBob\n## Allergies\n- tea\n",
   ],
+  ["labels that look like the definitions of links", "[Ada]: likes\n- tea\n\n[Bob]: likes\n- tea\n"],
+  ["speakers who take turns", "Ada\n\nLikes:\n- rain\n\nBob\n\nLikes:\n- tea\n\nAda\n\nLikes:\n- tea\n"],
   ["a block of HTML", "<summary>Ada</summary>\n\n- tea\n\n<summary>Bob</summary>\n\n- tea\n"],
   ["parents", "- Ada\n  - tea\n- Bob\n  - tea\n"],
   ["the ends of long headings", `# ${"x".repeat(400)} Ada\n- tea\n# ${"x".repeat(400)} Bob\n- tea\n`],
@@ -34,6 +36,10 @@ test.each([
   const [one, other] = (await itemsIn(text)).filter(({ fact }) => fact === "tea");
   expect(other).toBeDefined();
   expect(one).not.toEqual(other);
+});
+
+test("an item that looks like the definition of a link is a memory too", async () => {
+  expect(await itemsIn("- [diet]: vegan\n")).toEqual([{ fact: "[diet]: vegan" }]);
 });
 
 test("equal items under a heading that is repeated are copies", async () => {

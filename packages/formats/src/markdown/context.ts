@@ -7,8 +7,8 @@ interface Scope {
   title: string;
   /** The last block in it that is no list. */
   introduction: string;
-  /** The digests of all such blocks so far, and one digest of them together. */
-  blocks: Set<string>;
+  /** The digest of that block, and one of all such blocks so far, in their order. */
+  lastDigest: string;
   digest: string;
 }
 
@@ -16,7 +16,7 @@ const newScope = (title: string, level?: number): Scope => ({
   level,
   title: abridge(title),
   introduction: "",
-  blocks: new Set(),
+  lastDigest: "",
   digest: "",
 });
 
@@ -29,9 +29,9 @@ export class Context {
    * a digest of them all is added.
    */
   get name(): string | undefined {
-    const parts = this.#scopes.flatMap(({ title, introduction, blocks, digest }) => [
+    const parts = this.#scopes.flatMap(({ title, introduction, lastDigest, digest }) => [
       title,
-      blocks.size > 1 ? `${introduction} #${digest}` : introduction,
+      digest === lastDigest ? introduction : `${introduction} #${digest}`,
     ]);
     return abridge(parts.filter(Boolean).join(" > ")) || undefined;
   }
@@ -55,7 +55,8 @@ export class Context {
     const scope = this.#scopes.at(-1) as Scope;
     const digest = digestOf(text);
     scope.introduction = abridge(text);
-    if (!scope.blocks.has(digest)) scope.digest = digestOf(scope.digest + digest);
-    scope.blocks.add(digest);
+    // A block that has stood before counts again, as when two people take turns, unless it merely repeats the last.
+    if (digest !== scope.lastDigest) scope.digest = scope.digest ? digestOf(scope.digest + digest) : digest;
+    scope.lastDigest = digest;
   }
 }

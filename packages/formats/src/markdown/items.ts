@@ -26,6 +26,8 @@ const KINDS: Record<string, string> = {
 const parser = new MarkdownIt({ html: true });
 // A memory is its text as written, so only the blocks need parsing.
 parser.core.ruler.enableOnly(["normalize", "block"]);
+// To Markdown, "[diet]: vegan" defines a link, and an item that says so would have no words.
+parser.block.ruler.disable("reference");
 
 /** A block of Markdown, from its first line up to but not including its last. */
 interface Block {
