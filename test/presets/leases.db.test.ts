@@ -84,6 +84,18 @@ describe.runIf(hasPgvector()).for([
     expect(await service.changes(await service.compact({ project }))).toEqual([]);
   });
 
+  test.for([
+    [2020, "Likes tea.", { b: 2091 }],
+    [2020, "Likes tea, and is ill.", { a: 2091, b: 2020 }],
+    [2090, "Likes tea, and is ill.", { b: 2091 }],
+  ])("a lease until %i is extended only if that revives no other words: %s", async ([year, content, left]) => {
+    await given({ a: 2091, b: year });
+    await service.sql`update store set value = jsonb_build_object('content', ${content}::text) where key = ${keyOf("b")}`;
+    service.claude.judge = () => "duplicate";
+    await service.compact({ project, tier: 2, similarity_threshold: 0.5 });
+    expect(await leases()).toEqual(left);
+  });
+
   test("a UUID without dashes merges, and the run says how many other keys it passed over", async () => {
     const [one, other] = [randomUUID(), randomUUID()].map((key) => key.replaceAll("-", ""));
     const hash = createHash("md5").update("profile").digest("hex");

@@ -1,7 +1,16 @@
 // A lease says when the table's owner will erase a row, unless a read renews it first. It is no part of the fact, so it
 // keeps no copies apart. Instead the survivor takes the longer of the two leases, and undo takes that back.
 import type { Instant } from "@compactor/contract";
-import { type Companions, changes, query, type Range, type Tx, toInstant } from "@compactor/ledger/sql";
+import {
+  type Companions,
+  changes,
+  query,
+  queryOne,
+  type Range,
+  refusal,
+  type Tx,
+  toInstant,
+} from "@compactor/ledger/sql";
 import { edgeIdsOf, endsBefore, type PlannedChange } from "@compactor/rules";
 import { sql } from "drizzle-orm";
 import { setLeasesLocked } from "../edges/write.ts";
@@ -63,8 +72,12 @@ export async function extendLeases(
   const merges = drops.filter(({ survivor_id }) => survivor_id !== null);
   if (!scope.table.lease || merges.length === 0) return recorded;
   const leases = await Leases.read(tx, scope, scope.table.lease, [...edgeIdsOf(merges)]);
+  const now = toInstant((await queryOne<{ now: string }>(tx, sql`select now()::text`)).now);
   for (const merge of merges) {
     const change = leases.extend(String(merge.survivor_id), leases.of(merge.edge_id) ?? null);
+    // The owner may already hide an item whose lease has run out, and one in other words may say more than its copy.
+    const revives = change && !endsBefore(now, change.was) && endsBefore(now, change.is);
+    if (revives && merge.stage !== "exact") throw refusal("A merge would bring back an item whose lease has run out.");
     if (change?.was) recorded.set(merge, change);
   }
   await leases.write(tx, scope);
