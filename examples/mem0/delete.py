@@ -22,12 +22,20 @@ def stated(memory: dict) -> dict:
     return {key: value for key, value in memory.items() if value is not None and key != "score"}
 
 
-def merges_in(plan: dict) -> list[dict]:
+def find(memory: Memory, key: str) -> dict | None:
+    try:
+        return memory.get(key)
+    except KeyError:
+        # This is how mem0 says on Valkey and Databricks that a memory is gone.
+        return None
+
+
+def changes_in(plan: dict) -> list[dict]:
     """In the plan's order, in which a memory takes in its copies before it merges into another."""
     if "projects" not in plan or any(project["run"]["status"] != "succeeded" for project in plan["projects"]):
         sys.exit("The plan is not that of a run that succeeded. Nothing was deleted.")
     changes = [change for project in plan["projects"] for change in project["changes"]]
-    return [c for c in changes if c["stage"] in ("exact", "semantic") and c["state"] in ("planned", "applied")]
+    return [change for change in changes if change["state"] in ("planned", "applied")]
 
 
 def main() -> None:
@@ -39,11 +47,12 @@ def main() -> None:
     arguments = parser.parse_args()
 
     dumped = {one["id"]: one for one in load(arguments.dump)["results"]}
-    merges = merges_in(load(arguments.plan))
+    changes = changes_in(load(arguments.plan))
+    merges = [change for change in changes if change["stage"] in ("exact", "semantic")]
     memory = Memory.from_config(load(arguments.config))
 
     def is_as_planned(key: str, planned: dict | None) -> bool:
-        now = memory.get(key) if key in dumped else None
+        now = find(memory, key) if key in dumped else None
         return is_unchanged(now, dumped.get(key)) and planned is not None and now["memory"] == planned["fact"]
 
     deleted = 0
@@ -59,6 +68,8 @@ def main() -> None:
             memory.delete(key)
             deleted += 1
     print(f"Deleted {deleted} of {len(merges)}.")
+    if len(changes) > len(merges):
+        print(f"Changes that are no merges, such as ends of facts, and were not made: {len(changes) - len(merges)}.")
 
 
 if __name__ == "__main__":
