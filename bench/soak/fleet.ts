@@ -49,9 +49,9 @@ export async function startFleet(
   const processes = await Promise.all([supervised("API", 10, startApi), startWorker()]);
   return {
     url,
-    /** Restarts the two processes, so that the code which they have compiled serves all later starts. */
+    /** Adds the other workers. The quick build first restarts its two processes, whose compiled code serves all later starts. */
     async complete(): Promise<Part[]> {
-      await Promise.all(processes.map((part) => part.terminate().then(part.restart)));
+      if (command) await Promise.all(processes.map((part) => part.terminate().then(part.restart)));
       processes.push(...(await Promise.all(Array.from({ length: WORKERS - 1 }, startWorker))));
       return [
         ...processes,

@@ -92,8 +92,11 @@ async function killAtRandom(parts: Part[]): Promise<void> {
     return down.length < 2 && down.every(({ kind }) => kind === "worker" || kind === "API");
   };
   while (goesOn()) {
-    const part = pick(random, lots);
-    await waitUntil("the parts are up", () => part.isUp && mayKill(), 50);
+    const { kind } = pick(random, lots);
+    // Any worker that is up will do. Waiting for a particular one would kill it before it had work in hand.
+    const targets = () => parts.filter((part) => part.kind === kind && part.isUp);
+    await waitUntil("the parts are up", () => targets().length > 0 && mayKill(), 50);
+    const part = pick(random, targets());
     // On a slow machine, kills could come faster than a stage can finish. A run that is stuck even so is a fault.
     await waitUntil("the oldest runs end", async () => (await persistently(overdueRuns)).length === 0);
     await sleep(random() * 1000);
