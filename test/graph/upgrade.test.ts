@@ -1,18 +1,75 @@
-import { expect, inject, onTestFinished, test } from "vitest";
+import { beforeAll, expect, inject, onTestFinished, test } from "vitest";
 import { installGates } from "../crashes/gates.ts";
 import { newProject } from "../support/service.ts";
 import { createDeployment, interrupted, succeeded } from "../upgrade/deployment.ts";
+import { expectAllToGoOn } from "../upgrade/in-place.ts";
 import { buildRelease, lastRelease, today } from "../upgrade/release.ts";
 import { openOwner } from "./owner.ts";
 import { PRODUCTS } from "./servers.ts";
 
+// The first release did not know graphs.
+beforeAll(() => buildRelease(lastRelease));
+
+async function deployOn(product) {
+  const owner = await openOwner(product, inject("graphUrls")[product]);
+  const deployment = await createDeployment(lastRelease, { GRAPH_URL: owner.url });
+  onTestFinished(() => Promise.all([deployment.close(), owner.stop()]));
+  return { owner, deployment };
+}
+
+test.for(PRODUCTS)("on %s, all that the last release left goes on, and its schedule keeps history", async (product) => {
+  const { owner, deployment } = await deployOn(product);
+  const { leftByFiring } = await expectAllToGoOn(deployment, {
+    idOf: (project, name) => `${project}/${name}`,
+    async insert(project, edges) {
+      const episodes = Object.fromEntries(edges.map(({ id }) => [`${id}/episode`, [id]]));
+      await owner.insert(
+        project,
+        edges.map((edge) => ({ ...edge, provenance: [`${edge.id}/episode`] })),
+      );
+      await owner.insertEpisodes(project, episodes);
+    },
+    dump: owner.dump,
+    liveIds: async (project) => Object.keys(await owner.liveFacts(project)),
+  });
+  expect(leftByFiring).toEqual(["newer copy", "rewording", "stale"]);
+});
+
+test.for(PRODUCTS.slice(0, 1))("on %s, the last release's merges of nodes are applied and undone", async (product) => {
+  const { owner, deployment } = await deployOn(product);
+  const projects = [newProject(), newProject()];
+  const dumpAll = () => Promise.all(projects.map(owner.dump));
+  await deployment.migrate(lastRelease);
+  const [old, oldWorker] = await Promise.all([deployment.startApi(lastRelease), deployment.startWorker(lastRelease)]);
+  for (const project of projects) {
+    await owner.insert(project, [
+      { id: `${project}/1`, source: "Ada Lovelace" },
+      { id: `${project}/2`, source: "The countess", fact: "She wrote notes." },
+    ]);
+    const pair = { keep_id: `${project}/Ada Lovelace`, drop_id: `${project}/The countess` };
+    await old.client.decide(project, { subject: "nodes", ...pair, verdict: "same" });
+  }
+  const before = await dumpAll();
+  const plan = await old.client.mergeNodes({ project: projects[0], dry_run: true });
+  const applied = await old.client.mergeNodes({ project: projects[1] });
+  await Promise.all([old.terminate(), oldWorker.terminate()]);
+
+  await deployment.migrate(today);
+  const [{ client }] = await Promise.all([deployment.startApi(today), deployment.startWorker(today)]);
+  const late = await client.wait(await client.startApply(plan.id));
+  expect((await dumpAll()).flat().join()).not.toContain("The countess");
+  const mergedOne = { status: "succeeded", details: { nodes_merged: 1 } };
+  for (const run of [applied, late]) {
+    expect([run, await client.wait(await client.startUndo(run.id))]).toMatchObject([mergedOne, mergedOne]);
+  }
+  expect(await dumpAll()).toEqual(before);
+});
+
 test.for(PRODUCTS.slice(0, 1))(
   "on %s, a batch that the last release left unsettled is recorded and undone",
   async (product) => {
-    await buildRelease(lastRelease);
-    const owner = await openOwner(product, inject("graphUrls")[product]);
-    const { sql, ...deployment } = await createDeployment(lastRelease, { GRAPH_URL: owner.url });
-    onTestFinished(() => Promise.all([deployment.close(), owner.stop()]));
+    const { owner, deployment } = await deployOn(product);
+    const { sql } = deployment;
     const project = newProject();
     // The survivor inherits a start, an episode and a vector, which the batch's record must hold for undo.
     const edges = [

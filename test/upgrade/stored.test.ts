@@ -1,11 +1,14 @@
+import { readSettings } from "@compactor/runtime";
 import { test } from "vitest";
 import { callerOf } from "../support/api.ts";
+import { createPatientTemporal } from "../support/service.ts";
 import { createDeployment, messy, succeeded } from "./deployment.ts";
 import { releases, today } from "./release.ts";
 
 test.for(releases)("all that $name left goes on", async ({ release }, { expect, onTestFinished }) => {
-  const { claude, memoryService, ...deployment } = await createDeployment(release);
-  onTestFinished(deployment.close);
+  const { env, sql, claude, memoryService, ...deployment } = await createDeployment(release);
+  const temporal = createPatientTemporal(readSettings(env));
+  onTestFinished(() => Promise.all([temporal.connection.close(), deployment.close()]));
   await deployment.migrate(release);
   const [old, oldWorker] = await Promise.all([deployment.startApi(release), deployment.startWorker(release)]);
 
@@ -31,6 +34,9 @@ test.for(releases)("all that $name left goes on", async ({ release }, { expect, 
   const delivery = async ({ client }) => (await client.audit(applied.result.audit_id)).delivery;
   expect(await delivery(old)).toBe("pending");
 
+  const unnamed = [{ created_at: "2025-01-01T00:00:00Z", provenance: ["before"] }];
+  await old.load("unnamed", unnamed);
+
   const { name, cron, projects, input } = await old.client.putSchedule("often", {
     cron: "@every 3s",
     projects: ["scheduled"],
@@ -50,7 +56,10 @@ test.for(releases)("all that $name left goes on", async ({ release }, { expect, 
   const stored = await read(old);
 
   await Promise.all([oldWorker.terminate(), old.terminate()]);
+  const cached = () => sql`select from compactor.verdicts union all select from compactor.embeddings`;
+  expect(await cached()).not.toHaveLength(0);
   await deployment.migrate(today);
+  expect(await cached()).toHaveLength(0);
   const [api] = await Promise.all([deployment.startApi(today), deployment.startWorker(today)]);
   const { client } = api;
   expect(await read(api)).toMatchObject(stored);
@@ -60,6 +69,15 @@ test.for(releases)("all that $name left goes on", async ({ release }, { expect, 
 
   expect(await client.wait(inFlight)).toMatchObject(succeeded(1, 1, 1));
   expect(await api.live("in flight")).toEqual(["rewording"]);
+
+  // A stored plan is ranked, and shows its chains. A new one pays for its verdicts again.
+  expect(await callerOf(api.url).client.changes(plan.id, { order: "risk" }).all()).toMatchObject([
+    { edge_id: "newer copy" },
+    { edge_id: "copy", flags: ["chain"], last_survivor_id: "rewording" },
+    { edge_id: "stale" },
+  ]);
+  const planAgain = await client.compact({ project: "planned", tier: 2, dry_run: true });
+  expect(planAgain).toMatchObject({ ...succeeded(1, 1, 1), details: { llm_calls: 1, cached_verdicts: 0 } });
 
   expect(await client.wait(await client.startApply(plan.id))).toMatchObject(succeeded(1, 1, 1));
   expect(await api.live("planned")).toEqual(["rewording"]);
@@ -78,6 +96,13 @@ test.for(releases)("all that $name left goes on", async ({ release }, { expect, 
   await call(`DELETE /projects/regretted/decisions/${body.items[0].id}`);
   expect(await client.wait(await client.startApply(regretted.id))).toMatchObject(succeeded(0, 0, 0));
   expect(await api.live("regretted")).toEqual(["a", "b"]);
+
+  // Of two copies with one `created_at`, the greater id stays, so a generated id must sort after the release's.
+  const [earlier] = await api.live("unnamed");
+  await api.load("unnamed", [{ ...unnamed[0], provenance: ["after"] }]);
+  const workflow = { taskQueue: "compaction", workflowId: "own", args: [{ project: "unnamed" }] };
+  expect(await temporal.workflow.execute("compactionWorkflow", workflow)).toMatchObject({ exact_deduped: 1 });
+  expect(await api.live("unnamed")).toEqual([expect.toSatisfy((id) => id > earlier)]);
 
   expect(await client.schedule("often")).toMatchObject({ name, cron, projects, input });
   await api.load("scheduled", [{ id: "a" }, { id: "b" }]);
