@@ -40,3 +40,25 @@ test.for(PRODUCTS)(
     expect(await ended()).toEqual([]);
   },
 );
+
+test.for(PRODUCTS)("in %s, a fact that was stated again after the newer one began is not ended", async (product) => {
+  const url = inject("graphUrls")[product];
+  const graphiti = startGraphiti(url, "0.31");
+  const service = await startService({ env: { GRAPH_URL: url } });
+  onTestFinished(() => Promise.all([graphiti.stop(), service.stop()]).then(() => {}));
+  const project = newProject().replaceAll("-", "");
+  async function state(name, to, year) {
+    await graphiti.call("begin", project, stating("Ada Lovelace", name, to, year));
+    await graphiti.call("finish");
+  }
+  await state("LIVES_IN", "Berlin, Germany", 2020);
+  await state("MOVED_TO", "Lisbon, Portugal", 2023);
+  service.claude.judge = (keep) => (keep.relation === "MOVED_TO" ? "replaces" : "distinct");
+  const input = { project, tier: 2, end_replaced: true };
+  const plan = await service.compact({ ...input, dry_run: true });
+  expect(plan.details.ended).toBe(1);
+
+  await state("LIVES_IN", "Berlin, Germany", 2025);
+  expect(await service.changes(await service.apply(plan))).toMatchObject([{ skip_reason: "edge_changed" }]);
+  expect((await service.compact(input)).details.ended).toBe(0);
+});

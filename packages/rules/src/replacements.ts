@@ -1,6 +1,6 @@
 // When a newer fact may end an older one on Claude's word.
 import type { Dates, Edge } from "./edge.ts";
-import { plainName } from "./field-names.ts";
+import { isReferenceTimeName, plainName } from "./field-names.ts";
 import type { FieldRules } from "./fields.ts";
 import type { Policy } from "./policy.ts";
 import { beginningOf, endsBefore, isBefore } from "./time.ts";
@@ -34,10 +34,15 @@ export const allFieldsOf = ({ fields }: Traits, bookkeeping: Fields = new Map())
   new Map([...fields, ...bookkeeping]);
 
 /**
- * `keep` must have begun, and be strictly later than `drop` by every clock: the start, the time of recording, and the last
- * update of `drop`, since some tools rewrite a memory in place. `dropFields` are `allFieldsOf` it.
+ * `keep` must have begun, and be strictly later than `drop` by every clock: the start, the time of recording, the time when
+ * it was said, and the last update of `drop`, since some tools rewrite a memory in place. `dropFields` are `allFieldsOf` it.
  */
-export function doubtOnDates(keep: Dates, drop: Dates, dropFields: Fields, { asOf }: Policy): DateDoubt | null {
+export function doubtOnDates(
+  keep: Dates & Partial<Pick<Edge, "traits">>,
+  drop: Dates,
+  dropFields: Fields,
+  { asOf }: Policy,
+): DateDoubt | null {
   const began = beginningOf(keep);
   const recorded = keep.created_at;
   const dropBegan = beginningOf(drop);
@@ -45,18 +50,21 @@ export function doubtOnDates(keep: Dates, drop: Dates, dropFields: Fields, { asO
   if (isBefore(asOf, began)) return "not_begun";
   if (!isBefore(dropBegan, began) || !isBefore(drop.created_at, recorded)) return "not_later";
   // A time that cannot be read is NaN, and so is not earlier.
-  const earliest = Math.min(Date.parse(began), Date.parse(recorded));
-  return updateTimesIn(dropFields).every((updated) => updated < earliest) ? null : "updated_later";
+  const said = Math.min(Date.parse(recorded), ...timesIn(keep.traits?.fields ?? new Map(), isReferenceTimeName));
+  if (!timesIn(dropFields, isReferenceTimeName).every((dropSaid) => dropSaid < said)) return "not_later";
+  const earliest = Math.min(Date.parse(began), said);
+  return timesIn(dropFields, isUpdateName).every((updated) => updated < earliest) ? null : "updated_later";
 }
 
 const updateName = /^(?:last|date)?(?:updated?|modified|edited)(?:at|on|time|date|timestamp|ts)?(?:ms|utc)?$/;
+const isUpdateName = (name: string): boolean => updateName.test(plainName(name.slice(name.lastIndexOf(".") + 1)));
 const isoTime = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 
-/** In milliseconds. A flag, such as `modified: true`, is no time. */
-function updateTimesIn(fields: Fields): number[] {
+/** In milliseconds. A flag, such as `modified: true`, is no time. Neo4j may add a zone's name in brackets. */
+function timesIn(fields: Fields, isWanted: (name: string) => boolean): number[] {
   return [...fields]
-    .filter(([name, json]) => updateName.test(plainName(name.slice(name.lastIndexOf(".") + 1))) && /\d/.test(json))
-    .map(([, json]) => timeOf(json.replace(/^"(?:\\u0000)?|"$/g, "")));
+    .filter(([name, json]) => isWanted(name) && /\d/.test(json))
+    .map(([, json]) => timeOf(json.replace(/^"(?:\\u0000)?|(?:\[.*\])?"$/g, "")));
 }
 
 function timeOf(text: string): number {

@@ -21,6 +21,16 @@ test.each([
   expect(doubtOnDates(newer, older, fieldsOf(Object.entries(fields)), policy)).toBe(doubt);
 });
 
+test.each([
+  ["2019-01-01T00:00:00Z", "2023-01-01T00:00:00+00:00", {}, "not_later"],
+  ["2023-01-01T00:00:00Z[UTC]", "2019-01-01T00:00:00Z[UTC]", {}, null],
+  ["2023-01-01T00:00:00Z", "2019-01-01T00:00:00Z", { updated_at: "2024-01-01T00:00:00Z" }, "updated_later"],
+])("a fact said on %s and recorded after one said on %s with %j gives the doubt %s", (said, dropSaid, more, doubt) => {
+  const keep = { ...newer, traits: { fields: fieldsOf([["reference_time", said]]) } };
+  const fields = fieldsOf(Object.entries({ reference_time: dropSaid, ...more }));
+  expect(doubtOnDates(keep, older, fields, policy)).toBe(doubt);
+});
+
 test("a fact of unknown age neither ends nor is ended", () => {
   expect(doubtOnDates(newer, recorded(null), new Map(), policy)).toBe("not_later");
   expect(doubtOnDates(recorded(null), older, new Map(), policy)).toBe("not_later");

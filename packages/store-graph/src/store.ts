@@ -26,6 +26,7 @@ import {
   readLookalikes,
   readTimeline,
 } from "./plan.ts";
+import { readRestatements } from "./restatements.ts";
 import { type GraphAddress, parseGraphUrl } from "./url.ts";
 import { countTraits, readSameNodeGroups, readTextsToEmbed, sampleDimensions, streamVectors } from "./vectors.ts";
 
@@ -125,7 +126,7 @@ function edgesOf(context: () => Promise<RunContext>, run: Run): RunEdges {
     edges.length === 0 ? [] : edges.filter(await mergeableTest(tx, run));
   const timeline = once(async () => readTimeline((await context()).group));
   const applying = once(async () => ({
-    recheck: recheckerOf(run),
+    recheck: recheckerOf(run, async (_, ids) => readRestatements((await context()).group, ids)),
     mentions: await readEpisodesByEdge(await context()),
   }));
   return {
@@ -135,6 +136,7 @@ function edgesOf(context: () => Promise<RunContext>, run: Run): RunEdges {
     heldShare: 1 / 3,
     hasLiveEdges: async () => hasAny((await context()).group),
     readEdges: (tx, ids) => within(tx, (group) => readEdges(group, ids)),
+    readBookkeeping: (tx, ids) => within(tx, (group) => readRestatements(group, ids)),
     readMergeable: (tx, ids) => within(tx, async (group) => mergeable(tx, await readEdges(group, ids))),
     readCopiesOf: (tx, ids) => within(tx, async (group) => mergeable(tx, await readCopiesOf(group, ids))),
     planCopies: (tx, place) => within(tx, (group) => planCopies(tx, group, run, place, timeline)),
