@@ -89,7 +89,7 @@ export const tier1On = (product: Product) =>
         { entity: padded("entity") },
       );
       await addFacts(owner, "fact", count - copies, entities, "2025-01-01");
-      const addCopies = (name: string) => addFacts(owner, name, copies, entities, "2024-01-01");
+      const addCopies = (name: string) => addFacts(owner, name, copies, entities, "2025-06-01");
       await service.compact({ project: "warm-up" });
 
       let waited = 0;

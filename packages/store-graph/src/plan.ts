@@ -1,5 +1,5 @@
 import { noteOnRun, planPairs, type Run, readPinned, type Tx } from "@compactor/ledger";
-import { type Edge, foldedGroups, isStale, startOf, Timeline } from "@compactor/rules";
+import { beginningOf, type Edge, foldedGroups, isStale, startOf, Timeline } from "@compactor/rules";
 import { type Census, mergesAmong, type PlaceCopy } from "@compactor/store";
 import { countAll } from "./browse.ts";
 import { chunksByWeight, idsOf, readParallels, scanOutlines } from "./chunks.ts";
@@ -40,7 +40,8 @@ export async function readCopiesOf(group: Group, ids: string[]): Promise<Edge[]>
 /** Graphiti's group is one owner's, and no index finds an entity's edges by their label. So this reads all of them. */
 export async function readTimeline({ graph, groups }: Group): Promise<Timeline> {
   const timeline = new Timeline();
-  const columns = "a.name, e.name, b.name, e.valid_at, e.created_at";
+  // Neo4j's driver takes far longer to read a time than its text.
+  const columns = "a.name, e.name, b.name, toStringOrNull(e.valid_at), toStringOrNull(e.created_at)";
   for await (const page of graph.scanEdges<Value[]>({ groups, columns })) {
     for (const [source, relation, target, validAt, createdAt] of page) {
       const began = startOf(timeOf(validAt)) ?? timeOf(createdAt);
@@ -63,7 +64,11 @@ export async function planCopies(
   for await (const { edges, repeated } of readParallels(group)) {
     const byWords = groupBy(edges.map(edgeOf).filter(isMergeable), ({ hash }) => hash);
     const copies = byWords.filter((all) => all.length > 1).map((all) => all.sort(newestFirst));
-    const merges = copies.length === 0 ? [] : mergesAmong(copies, place, await timelineOnce());
+    // The order in which a graph gives its edges changes as it reuses their places.
+    copies.sort((one, other) => newestFirst(one[0] as Edge, other[0] as Edge));
+    // Nothing can lie between copies that begin at the same time.
+    const beginApart = copies.some((all) => new Set(all.map(beginningOf)).size > 1);
+    const merges = mergesAmong(copies, place, beginApart ? await timelineOnce() : new Timeline());
     await planPairs(tx, run.number, "exact", merges);
     planned += merges.length;
     repeatedUuids += repeated.size;

@@ -59,6 +59,10 @@ export function toJson(value: Value): unknown {
   return Array.isArray(value) || value instanceof Float32Array ? Array.from<Value, unknown>(value, toJson) : value;
 }
 
+/** A time as Graphiti writes it, on a day that plainly exists. The library would take a third of a whole run on these. */
+const IN_UTC =
+  /^(2\d{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30))T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:(\.\d{1,6})\d{0,3})?(?:Z|\+00:00)(?:\[UTC\])?$/;
+
 /**
  * Returns null for no time, and undefined for a value that is no time. A time without a zone is in UTC, as Graphiti takes
  * it. `Temporal` is JavaScript's new library of dates, which keeps the microseconds that a `Date` would lose.
@@ -67,6 +71,8 @@ export function instantOf(value: Value | undefined): Instant | null | undefined 
   if ((value ?? "") === "") return null;
   const text = value instanceof Native ? value.text : value;
   if (typeof text !== "string") return undefined;
+  const [, seconds, fraction = ""] = IN_UTC.exec(text) ?? [];
+  if (seconds) return `${seconds}${fraction.replace(/\.?0*$/, "")}Z`;
   try {
     const time = Temporal.ZonedDateTime.from(text.replace(/(\[.+\])?$/, "[UTC]"), { offset: "use" });
     if (time.year < 1) return "0001-01-01T00:00:00Z";

@@ -25,11 +25,12 @@ export interface Assessment {
   differences?: FieldDifference[];
 }
 
+/** The words come as JSON. The driver reads an array's text a character at a time, in thirty times its size of memory. */
 export function readPlannedPairs(tx: Tx, run: number, stage: ChangeStage, { from, to }: Range): Promise<PlannedPair[]> {
   return query(
     tx,
-    sql`select seq, stage, edge_id, survivor_id, content, coalesce(survivor_content, content) as survivor_content,
-        nullif(similarity, 'NaN') as similarity
+    sql`select seq, stage, edge_id, survivor_id, to_json(content) as content,
+        to_json(coalesce(survivor_content, content)) as survivor_content, nullif(similarity, 'NaN') as similarity
       from ${changes} where run = ${run} and seq between ${from} and ${to} and stage = ${stage}`,
   );
 }

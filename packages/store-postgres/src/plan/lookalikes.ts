@@ -4,6 +4,7 @@ import { isMergeable } from "../edges/mergeable.ts";
 import type { Scope } from "../scope.ts";
 import { Row } from "../table/row.ts";
 
+const SEPARATORS = " ._-\t\n\v\f\r";
 const WIDE_SPACES = "[\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]";
 const NOT_ASCII = "[^\\x01-\\x7f]+";
 
@@ -12,7 +13,9 @@ const NOT_ASCII = "[^\\x01-\\x7f]+";
  * locale, so characters outside ASCII are only counted.
  */
 function outlineOf(text: SQL): SQL {
-  const bare = (ascii: SQL): SQL => sql`translate(lower(${ascii}), ${" ._-\t\n\v\f\r"}, '')`;
+  // One `translate` would take several times as long as all these.
+  const bare = (ascii: SQL): SQL =>
+    [...SEPARATORS].reduce((rest, separator) => sql`replace(${rest}, ${separator}, '')`, sql`lower(${ascii})`);
   return sql`case when octet_length(${text}) = length(${text}) or getdatabaseencoding() <> 'UTF8' then ${bare(text)} else (
     select ${bare(sql`ascii`)} || repeat('?', length(composed) - length(ascii))
     from regexp_replace(normalize(${text}, nfc), ${WIDE_SPACES}, '', 'g') composed,
