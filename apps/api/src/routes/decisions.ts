@@ -21,40 +21,34 @@ import { answer } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";
 
 export function decisionRoutes(api: Api, services: Services): void {
-  api.get(
-    "/projects/:project/decisions",
-    {
-      config: { access: { needs: "read", to: projectInPath } },
-      schema: {
-        operationId: "listDecisions",
-        summary: "List what people have decided, newest first",
-        params: ProjectPath,
-        querystring: Strict(paging),
-        response: { 200: answer("A page of decisions.", PageOf(ListedDecision, "DecisionPage")) },
-      },
+  api.get("/projects/:project/decisions", {
+    config: { access: { needs: "read", to: projectInPath } },
+    schema: {
+      operationId: "listDecisions",
+      summary: "List what people have decided, newest first",
+      params: ProjectPath,
+      querystring: Strict(paging),
+      response: { 200: answer("A page of decisions.", PageOf(ListedDecision, "DecisionPage")) },
     },
-    (request) => pageOf(request, (paging) => listWithEdges(services, request.params.project, paging)),
-  );
+    handler: (request) => pageOf(request, (paging) => listWithEdges(services, request.params.project, paging)),
+  });
 
-  api.delete(
-    "/projects/:project/decisions/:id",
-    {
-      config: { access: { needs: "write", to: projectInPath } },
-      schema: {
-        operationId: "withdrawDecision",
-        summary: "Withdraw a decision",
-        description: "Planned changes that rest on it are skipped. What was applied stays, until it is undone.",
-        params: Type.Object({ ...ProjectPath.properties, id: Text({ description: "The decision." }) }),
-        response: { 204: Type.Null({ description: "It is withdrawn." }) },
-        problems: ["not_found"],
-      },
+  api.delete("/projects/:project/decisions/:id", {
+    config: { access: { needs: "write", to: projectInPath } },
+    schema: {
+      operationId: "withdrawDecision",
+      summary: "Withdraw a decision",
+      description: "Planned changes that rest on it are skipped. What was applied stays, until it is undone.",
+      params: Type.Object({ ...ProjectPath.properties, id: Text({ description: "The decision." }) }),
+      response: { 204: Type.Null({ description: "It is withdrawn." }) },
+      problems: ["not_found"],
     },
-    async ({ params: { project, id } }, reply) => {
+    async handler({ params: { project, id } }, reply) {
       const wasThere = isUuid(id) && (await services.transaction((tx) => withdrawDecision(tx, project, id)));
       if (!wasThere) throw notFound("such decision in this project");
       return reply.code(204).send(null);
     },
-  );
+  });
 }
 
 /** Each decision comes with its two edges, or nodes, while they are as they were decided. */

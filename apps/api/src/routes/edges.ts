@@ -12,24 +12,21 @@ import { answer, pageOrExport } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";
 
 export function edgeRoutes(api: Api, services: Services): void {
-  api.get(
-    "/projects/:project/edges",
-    {
-      config: { access: { needs: "read", to: projectInPath } },
-      schema: {
-        operationId: "listEdges",
-        summary: "List, search or export a project's edges, by id",
-        params: ProjectPath,
-        querystring: Strict({
-          q: searchText("Words that an edge's id, nodes, relation and fact must together hold, in any case."),
-          include_deleted: Type.Optional(Type.Boolean({ description: "Also soft-deleted edges. Default: false." })),
-          ...paging,
-        }),
-        response: { 200: pageOrExport(PageOf(Edge, "EdgePage")) },
-        problems: ["search_timed_out"],
-      },
+  api.get("/projects/:project/edges", {
+    config: { access: { needs: "read", to: projectInPath } },
+    schema: {
+      operationId: "listEdges",
+      summary: "List, search or export a project's edges, by id",
+      params: ProjectPath,
+      querystring: Strict({
+        q: searchText("Words that an edge's id, nodes, relation and fact must together hold, in any case."),
+        include_deleted: Type.Optional(Type.Boolean({ description: "Also soft-deleted edges. Default: false." })),
+        ...paging,
+      }),
+      response: { 200: pageOrExport(PageOf(Edge, "EdgePage")) },
+      problems: ["search_timed_out"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const store = await services.store();
       const isExport = exportTypeOf(request) !== undefined;
       const filter = { project: request.params.project, includeDeleted: request.query.include_deleted, isExport };
@@ -42,24 +39,21 @@ export function edgeRoutes(api: Api, services: Services): void {
       };
       return sendPageOrExport(request, reply, read, { [NDJSON]: edgesToNdjson, [CSV]: edgesToCsv });
     },
-  );
+  });
 
-  api.get(
-    "/projects/:project/edges/:id",
-    {
-      config: { access: { needs: "read", to: projectInPath } },
-      schema: {
-        operationId: "getEdge",
-        summary: "Get an edge, and the live edge that it merged into",
-        params: Type.Object({ ...ProjectPath.properties, id: EdgeId }),
-        response: { 200: answer("The edge, live or not.", ResolvedEdge) },
-        problems: ["not_found"],
-      },
+  api.get("/projects/:project/edges/:id", {
+    config: { access: { needs: "read", to: projectInPath } },
+    schema: {
+      operationId: "getEdge",
+      summary: "Get an edge, and the live edge that it merged into",
+      params: Type.Object({ ...ProjectPath.properties, id: EdgeId }),
+      response: { 200: answer("The edge, live or not.", ResolvedEdge) },
+      problems: ["not_found"],
     },
-    async ({ params: { project, id } }) => {
+    async handler({ params: { project, id } }) {
       const edge = await (await services.store()).findEdge(project, id);
       if (!edge) throw notFound(`edge ${JSON.stringify(id)} in this project`);
       return edge;
     },
-  );
+  });
 }

@@ -46,32 +46,29 @@ export function projectRoutes(api: Api, services: Services): void {
     }));
   }
 
-  api.get(
-    "/projects",
-    {
-      config: { access: { needs: "read", to: projectsOfList } },
-      schema: {
-        operationId: "listProjects",
-        summary: "List the projects",
-        description:
-          "A project is listed while it has edges, or a run still holds a copy of one of its facts. With `state` or `order`, a page can be shorter than `limit`.",
-        querystring: Strict({
-          q: searchText("Text that the name must hold, in any case."),
-          state: Type.Optional(ProjectState),
-          order: Type.Optional(
-            OneOf(["name", "attention"], {
-              title: "ProjectOrder",
-              description:
-                "`attention`: those that failed, were cut short, or wait for review, then the rest. Default: `name`.",
-            }),
-          ),
-          ...paging,
-        }),
-        response: { 200: answer("A page of projects.", PageOf(ListedProject, "ProjectPage")) },
-        problems: ["search_timed_out", "temporal_unavailable"],
-      },
+  api.get("/projects", {
+    config: { access: { needs: "read", to: projectsOfList } },
+    schema: {
+      operationId: "listProjects",
+      summary: "List the projects",
+      description:
+        "A project is listed while it has edges, or a run still holds a copy of one of its facts. With `state` or `order`, a page can be shorter than `limit`.",
+      querystring: Strict({
+        q: searchText("Text that the name must hold, in any case."),
+        state: Type.Optional(ProjectState),
+        order: Type.Optional(
+          OneOf(["name", "attention"], {
+            title: "ProjectOrder",
+            description:
+              "`attention`: those that failed, were cut short, or wait for review, then the rest. Default: `name`.",
+          }),
+        ),
+        ...paging,
+      }),
+      response: { 200: answer("A page of projects.", PageOf(ListedProject, "ProjectPage")) },
+      problems: ["search_timed_out", "temporal_unavailable"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const { q, state, order } = request.query;
       const choice = { among: listedProjects(request), state, order };
       const page = await pageOf(request, (paging) =>
@@ -81,21 +78,18 @@ export function projectRoutes(api: Api, services: Services): void {
       );
       return { ...page, items: await describe(page.items) };
     },
-  );
+  });
 
-  api.get(
-    "/projects/:project",
-    {
-      config: { access: { needs: "read", to: projectInPath } },
-      schema: {
-        operationId: "getProject",
-        summary: "Count a project's edges",
-        params: ProjectPath,
-        response: { 200: answer("The project.", Project) },
-        problems: ["not_found", "temporal_unavailable"],
-      },
+  api.get("/projects/:project", {
+    config: { access: { needs: "read", to: projectInPath } },
+    schema: {
+      operationId: "getProject",
+      summary: "Count a project's edges",
+      params: ProjectPath,
+      response: { 200: answer("The project.", Project) },
+      problems: ["not_found", "temporal_unavailable"],
     },
-    async ({ params: { project } }) => {
+    async handler({ params: { project } }) {
       const listed = (await describe(await readStandings(services, [project])))[0] as ListedProject;
       const counts = listed.counts ?? (await counter.countInFull(project));
       const { last_run } = listed;
@@ -103,26 +97,23 @@ export function projectRoutes(api: Api, services: Services): void {
       if (counts.live + counts.soft_deleted === 0 && !hasRun) throw notFound("edge and no run in this project");
       return { ...listed, counts };
     },
-  );
+  });
 
-  api.delete(
-    "/projects/:project",
-    {
-      config: { access: { needs: "write", to: projectInPath } },
-      schema: {
-        operationId: "forgetProject",
-        summary: "Forget a project, for good",
-        description:
-          "Erases its edges in the built-in table, and every copy of their words and vectors in the service's tables. " +
-          "Your own store is never touched. Its runs can no longer be applied or undone. Audits stay, and so do " +
-          "the decisions that keep apart edges or nodes that stay.",
-        params: ProjectPath,
-        querystring: Strict({ confirm: Text({ description: "The project's name again." }) }),
-        response: { 200: answer("It is forgotten.", ForgottenProject) },
-        problems: ["not_found", "compaction_in_progress", "temporal_unavailable"],
-      },
+  api.delete("/projects/:project", {
+    config: { access: { needs: "write", to: projectInPath } },
+    schema: {
+      operationId: "forgetProject",
+      summary: "Forget a project, for good",
+      description:
+        "Erases its edges in the built-in table, and every copy of their words and vectors in the service's tables. " +
+        "Your own store is never touched. Its runs can no longer be applied or undone. Audits stay, and so do " +
+        "the decisions that keep apart edges or nodes that stay.",
+      params: ProjectPath,
+      querystring: Strict({ confirm: Text({ description: "The project's name again." }) }),
+      response: { 200: answer("It is forgotten.", ForgottenProject) },
+      problems: ["not_found", "compaction_in_progress", "temporal_unavailable"],
     },
-    async ({ params: { project }, query, caller }) => {
+    async handler({ params: { project }, query, caller }) {
       if (query.confirm !== project) throw new InvalidInput("confirm", "must be the project's name, exactly");
       const store = await services.store();
       const edgesStay =
@@ -132,5 +123,5 @@ export function projectRoutes(api: Api, services: Services): void {
       services.logger.info({ ...forgotten, requested_by: caller.name }, "Forgot a project");
       return forgotten;
     },
-  );
+  });
 }

@@ -22,51 +22,45 @@ import { answer } from "../spec/answers.ts";
 import { type Api, ProjectPath } from "./api.ts";
 
 export function reviewRoutes(api: Api, services: Services): void {
-  api.get(
-    "/projects/:project/reviews",
-    {
-      config: { access: { needs: "read", to: projectInPath } },
-      schema: {
-        operationId: "listReviews",
-        summary: "List the pairs that await a person",
-        description:
-          "Of both subjects, unless one is named. A pair is listed while both of its edges or nodes are live, unchanged and undecided.",
-        params: ProjectPath,
-        querystring: Strict({ subject: Type.Optional(Subject), ...paging }),
-        response: { 200: answer("A page of pairs.", PageOf(Review, "ReviewPage")) },
-      },
+  api.get("/projects/:project/reviews", {
+    config: { access: { needs: "read", to: projectInPath } },
+    schema: {
+      operationId: "listReviews",
+      summary: "List the pairs that await a person",
+      description:
+        "Of both subjects, unless one is named. A pair is listed while both of its edges or nodes are live, unchanged and undecided.",
+      params: ProjectPath,
+      querystring: Strict({ subject: Type.Optional(Subject), ...paging }),
+      response: { 200: answer("A page of pairs.", PageOf(Review, "ReviewPage")) },
     },
-    (request) =>
+    handler: (request) =>
       pageOf(request, (paging) => listOpenReviews(services, request.params.project, paging, request.query.subject)),
-  );
+  });
 
-  api.post(
-    "/projects/:project/reviews",
-    {
-      config: { access: { needs: "write", to: projectInPath } },
-      schema: {
-        operationId: "decidePair",
-        summary: "Decide any pair of edges or nodes",
-        description: "The decision holds from the next run on, until the content of either edge changes.",
-        params: ProjectPath,
-        querystring: Strict({
-          dry_run: Type.Optional(
-            Type.Boolean({ description: "Store nothing, and show what would follow. Default: false." }),
-          ),
-        }),
-        body: DecisionInput,
-        response: { 200: answer("The decision, which replaces any earlier one on the pair.", Decision) },
-        problems: [
-          "not_found",
-          "compaction_in_progress",
-          "cannot_end",
-          "cannot_merge_nodes",
-          "end_before_start",
-          "supersedes_ring",
-        ],
-      },
+  api.post("/projects/:project/reviews", {
+    config: { access: { needs: "write", to: projectInPath } },
+    schema: {
+      operationId: "decidePair",
+      summary: "Decide any pair of edges or nodes",
+      description: "The decision holds from the next run on, until the content of either edge changes.",
+      params: ProjectPath,
+      querystring: Strict({
+        dry_run: Type.Optional(
+          Type.Boolean({ description: "Store nothing, and show what would follow. Default: false." }),
+        ),
+      }),
+      body: DecisionInput,
+      response: { 200: answer("The decision, which replaces any earlier one on the pair.", Decision) },
+      problems: [
+        "not_found",
+        "compaction_in_progress",
+        "cannot_end",
+        "cannot_merge_nodes",
+        "end_before_start",
+        "supersedes_ring",
+      ],
     },
-    async ({ params: { project }, query, body, caller }) => {
+    async handler({ params: { project }, query, body, caller }) {
       const { keep_id, drop_id, verdict } = body;
       if (keep_id === drop_id) throw new InvalidInput("drop_id", "must differ from keep_id");
       const { keep, drop, foldings, ...consequences } = await describeDecision(await services.store(), project, body);
@@ -80,7 +74,7 @@ export function reviewRoutes(api: Api, services: Services): void {
           });
       return { ...receipt, ...body, ...consequences };
     },
-  );
+  });
 }
 
 async function refuseRing(tx: Tx, project: string, keep: Version, drop: Version): Promise<void> {

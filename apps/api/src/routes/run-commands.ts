@@ -58,126 +58,108 @@ export function runCommandRoutes(api: Api, services: Services): void {
     return presentRun(started);
   }
 
-  api.post(
-    "/compactions",
-    {
-      config: { access: { needs: "write", to: projectInBody } },
-      schema: {
-        ...starting,
-        operationId: "startCompaction",
-        summary: "Start a compaction",
-        body: CompactionInput,
-        problems: [...whenStarting, "price_unknown"],
-      },
+  api.post("/compactions", {
+    config: { access: { needs: "write", to: projectInBody } },
+    schema: {
+      ...starting,
+      operationId: "startCompaction",
+      summary: "Start a compaction",
+      body: CompactionInput,
+      problems: [...whenStarting, "price_unknown"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const store = await services.currentStore();
       const input = parseCompactionInput(request.body, store);
       requireFit(store, input);
       if (input.tier === 2) requirePrice(services.claude, { max_cost_usd: input.max_cost_usd });
       return accept(request, reply, (requester) => startCompaction(services, input, requester));
     },
-  );
+  });
 
-  api.post(
-    "/compactions/nodes",
-    {
-      config: { access: { needs: "write", to: projectInBody } },
-      schema: {
-        ...starting,
-        operationId: "startNodeRun",
-        summary: "Start merging the nodes that are one thing under several names",
-        description: "A merge moves edges and rewrites no fact. The next compaction finds the copies that it uncovers.",
-        body: NodeRunInput,
-        problems: [...whenStarting, "cannot_merge_nodes", "price_unknown"],
-      },
+  api.post("/compactions/nodes", {
+    config: { access: { needs: "write", to: projectInBody } },
+    schema: {
+      ...starting,
+      operationId: "startNodeRun",
+      summary: "Start merging the nodes that are one thing under several names",
+      description: "A merge moves edges and rewrites no fact. The next compaction finds the copies that it uncovers.",
+      body: NodeRunInput,
+      problems: [...whenStarting, "cannot_merge_nodes", "price_unknown"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const input = parseNodeRunInput(request.body);
       requirePrice(services.claude, { max_cost_usd: input.max_cost_usd });
       nodesOf(await services.currentStore());
       return accept(request, reply, (requester) => startCompaction(services, input, requester));
     },
-  );
+  });
 
-  api.post(
-    "/compactions/:id/apply",
-    {
-      config: { access: { needs: "write", to: run } },
-      schema: {
-        ...starting,
-        operationId: "applyRun",
-        summary: "Carry out a run's unapplied plan",
-        description: "Each change is checked again first. Claude is asked nothing. To take it back, undo the new run.",
-        params: RunPath,
-        body: ApplyInput,
-        problems: [...whenFollowingUp, "not_applicable", "plan_changed"],
-      },
+  api.post("/compactions/:id/apply", {
+    config: { access: { needs: "write", to: run } },
+    schema: {
+      ...starting,
+      operationId: "applyRun",
+      summary: "Carry out a run's unapplied plan",
+      description: "Each change is checked again first. Claude is asked nothing. To take it back, undo the new run.",
+      params: RunPath,
+      body: ApplyInput,
+      problems: [...whenFollowingUp, "not_applicable", "plan_changed"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const parent = await run.find(request);
       return accept(request, reply, (requester) => startApply(services, parent, request.body, requester));
     },
-  );
+  });
 
-  api.patch(
-    "/compactions/:id/exclusions",
-    {
-      config: { access: { needs: "write", to: run } },
-      schema: {
-        operationId: "changeExclusions",
-        summary: "Leave changes out of a plan, or put them back",
-        description:
-          "Exclusions are stored with the plan, and every apply of it honours them. A later dry run starts with them.",
-        params: RunPath,
-        body: ExclusionsInput,
-        response: { 200: answer("The exclusions are stored.", Exclusions) },
-        problems: ["compaction_in_progress", "not_applicable", ...whenUsingPlan],
-      },
+  api.patch("/compactions/:id/exclusions", {
+    config: { access: { needs: "write", to: run } },
+    schema: {
+      operationId: "changeExclusions",
+      summary: "Leave changes out of a plan, or put them back",
+      description:
+        "Exclusions are stored with the plan, and every apply of it honours them. A later dry run starts with them.",
+      params: RunPath,
+      body: ExclusionsInput,
+      response: { 200: answer("The exclusions are stored.", Exclusions) },
+      problems: ["compaction_in_progress", "not_applicable", ...whenUsingPlan],
     },
-    async (request) => {
+    async handler(request) {
       const requester = { name: request.caller.name, edgeTable: (await services.currentStore()).fingerprint };
       return changeExclusions(services, await run.find(request), request.body, requester);
     },
-  );
+  });
 
-  api.post(
-    "/compactions/:id/undo",
-    {
-      config: { access: { needs: "write", to: run } },
-      schema: {
-        ...starting,
-        operationId: "undoRun",
-        summary: "Revert a run, or some of its changes",
-        params: RunPath,
-        body: UndoInput,
-        problems: [...whenFollowingUp, "not_undoable"],
-      },
+  api.post("/compactions/:id/undo", {
+    config: { access: { needs: "write", to: run } },
+    schema: {
+      ...starting,
+      operationId: "undoRun",
+      summary: "Revert a run, or some of its changes",
+      params: RunPath,
+      body: UndoInput,
+      problems: [...whenFollowingUp, "not_undoable"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const parent = await run.find(request);
       return accept(request, reply, (requester) => startUndo(services, parent, request.body, requester));
     },
-  );
+  });
 
-  api.post(
-    "/compactions/:id/cancel",
-    {
-      config: { access: { needs: "write", to: run } },
-      schema: {
-        operationId: "cancelRun",
-        summary: "Stop a run between two batches",
-        description: "What was applied stays, is counted, and can be undone. A run that has ended is left as it is.",
-        params: RunPath,
-        response: { 202: answer("The run, which may take a moment to end.", Run) },
-        problems: ["not_found", "temporal_unavailable"],
-      },
+  api.post("/compactions/:id/cancel", {
+    config: { access: { needs: "write", to: run } },
+    schema: {
+      operationId: "cancelRun",
+      summary: "Stop a run between two batches",
+      description: "What was applied stays, is counted, and can be undone. A run that has ended is left as it is.",
+      params: RunPath,
+      response: { 202: answer("The run, which may take a moment to end.", Run) },
+      problems: ["not_found", "temporal_unavailable"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const canceled = await cancelRun(services, await run.find(request));
       services.runs.forget(canceled.id);
       services.logger.info({ run_id: canceled.id, requested_by: request.caller.name }, "Asked a run to stop");
       return reply.code(202).send(presentRun(canceled));
     },
-  );
+  });
 }

@@ -27,63 +27,55 @@ export function serviceRoutes(api: Api, services: Services, metrics: Metrics): v
   const describeNamespace = (): Promise<unknown> =>
     temporal.workflowService.describeNamespace({ namespace: temporal.options.namespace });
 
-  api.get(
-    "/healthz",
-    {
-      config: { access: "public" },
-      schema: {
-        operationId: "checkHealth",
-        summary: "Whether the process is alive",
-        response: { 200: answer("It is.", Health) },
-      },
+  api.get("/healthz", {
+    config: { access: "public" },
+    schema: {
+      operationId: "checkHealth",
+      summary: "Whether the process is alive",
+      response: { 200: answer("It is.", Health) },
     },
-    () => ok,
-  );
+    handler: () => ok,
+  });
 
-  api.get(
-    "/readyz",
-    {
-      config: { access: "public" },
-      schema: {
-        operationId: "checkReadiness",
-        summary: "Whether PostgreSQL and Temporal can be used",
-        response: { 200: answer("Both can.", Health) },
-        problems: ["database_unavailable", "temporal_unavailable", "not_migrated", "invalid_setting"],
-      },
+  api.get("/readyz", {
+    config: { access: "public" },
+    schema: {
+      operationId: "checkReadiness",
+      summary: "Whether PostgreSQL and Temporal can be used",
+      response: { 200: answer("Both can.", Health) },
+      problems: ["database_unavailable", "temporal_unavailable", "not_migrated", "invalid_setting"],
     },
-    async () => {
+    async handler() {
       await Promise.all([
         checks.get("database", () => services.transaction(ping)),
         checks.get("temporal", () => callTemporal(temporal, describeNamespace)),
       ]);
       return ok;
     },
-  );
+  });
 
-  api.get(
-    "/caller",
-    {
-      config: { access: { needs: "read", to: projectsOfList } },
-      schema: {
-        operationId: "getCaller",
-        summary: "What the key of this request may do",
-        response: { 200: answer("The key's grant.", Caller) },
-      },
+  api.get("/caller", {
+    config: { access: { needs: "read", to: projectsOfList } },
+    schema: {
+      operationId: "getCaller",
+      summary: "What the key of this request may do",
+      response: { 200: answer("The key's grant.", Caller) },
     },
-    ({ caller: { name, access, projects } }) => ({ name, access, projects: projects === "all" ? null : [...projects] }),
-  );
+    handler: ({ caller: { name, access, projects } }) => ({
+      name,
+      access,
+      projects: projects === "all" ? null : [...projects],
+    }),
+  });
 
-  api.get(
-    "/metrics",
-    {
-      config: { access: { needs: "read", to: everyProject } },
-      schema: {
-        operationId: "getMetrics",
-        summary: "Metrics for Prometheus",
-        description: "They sum over all projects, so they need a key for all projects.",
-        response: { 200: { description: "The metrics.", content: { "text/plain": { schema: Type.String() } } } },
-      },
+  api.get("/metrics", {
+    config: { access: { needs: "read", to: everyProject } },
+    schema: {
+      operationId: "getMetrics",
+      summary: "Metrics for Prometheus",
+      description: "They sum over all projects, so they need a key for all projects.",
+      response: { 200: { description: "The metrics.", content: { "text/plain": { schema: Type.String() } } } },
     },
-    async (_request, reply) => reply.type(prometheusContentType).send(await metrics.render()),
-  );
+    handler: async (_request, reply) => reply.type(prometheusContentType).send(await metrics.render()),
+  });
 }

@@ -70,40 +70,34 @@ export function sweepRoutes(api: Api, services: Services): void {
   const sweeps = new SweepWatcher(services);
   const sweep = sweepInPath(services);
 
-  api.post(
-    "/sweeps",
-    {
-      config: { access: { needs: "write", to: projectsInBody } },
-      schema: {
-        ...startingSweep,
-        operationId: "startSweep",
-        summary: "Compact many projects in one operation",
-        description: "Each project gets its own run, plan and audit. A dry sweep surveys a store.",
-        body: SweepInput,
-        problems: [...whenStarting, "cannot_merge_nodes", "price_unknown"],
-      },
+  api.post("/sweeps", {
+    config: { access: { needs: "write", to: projectsInBody } },
+    schema: {
+      ...startingSweep,
+      operationId: "startSweep",
+      summary: "Compact many projects in one operation",
+      description: "Each project gets its own run, plan and audit. A dry sweep surveys a store.",
+      body: SweepInput,
+      problems: [...whenStarting, "cannot_merge_nodes", "price_unknown"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const definition = parseSweepInput(request.body);
       await requireFeasible(services, definition);
       return acceptSweep(services, request, reply, (requester) => startSweep(services, definition, requester));
     },
-  );
+  });
 
-  api.get(
-    "/sweeps",
-    {
-      config: { access: { needs: "read", to: projectsOfList } },
-      schema: {
-        operationId: "listSweeps",
-        summary: "List sweeps, newest first",
-        description: "A key sees those whose projects are all its own.",
-        querystring: Strict({ schedule: Type.Optional(ScheduleName), status: Type.Optional(RunStatus), ...paging }),
-        response: { 200: answer("A page of sweeps.", PageOf(Sweep, "SweepPage")) },
-        problems: ["temporal_unavailable"],
-      },
+  api.get("/sweeps", {
+    config: { access: { needs: "read", to: projectsOfList } },
+    schema: {
+      operationId: "listSweeps",
+      summary: "List sweeps, newest first",
+      description: "A key sees those whose projects are all its own.",
+      querystring: Strict({ schedule: Type.Optional(ScheduleName), status: Type.Optional(RunStatus), ...paging }),
+      response: { 200: answer("A page of sweeps.", PageOf(Sweep, "SweepPage")) },
+      problems: ["temporal_unavailable"],
     },
-    async (request) => {
+    async handler(request) {
       const { schedule, status } = request.query;
       const filter = { within: request.caller.projects, schedule, status };
       const page = await pageOf(request, (paging) => services.transaction((tx) => listSweeps(tx, filter, paging)));
@@ -114,94 +108,82 @@ export function sweepRoutes(api: Api, services: Services): void {
       }
       return { ...page, items };
     },
-  );
+  });
 
-  api.get(
-    "/sweeps/:id",
-    {
-      config: { access: { needs: "read", to: sweep } },
-      schema: {
-        ...polling("sweep", Sweep),
-        operationId: "getSweep",
-        summary: "Poll a sweep, or wait for it to end",
-        params: SweepPath,
-        problems: ["not_found", "temporal_unavailable"],
-      },
+  api.get("/sweeps/:id", {
+    config: { access: { needs: "read", to: sweep } },
+    schema: {
+      ...polling("sweep", Sweep),
+      operationId: "getSweep",
+      summary: "Poll a sweep, or wait for it to end",
+      params: SweepPath,
+      problems: ["not_found", "temporal_unavailable"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const hasLeft = (): boolean => request.socket.destroyed;
       const seen = await sweeps.waitFor(await sweep.find(request), request.query.wait ?? 0, hasLeft);
       return polled(request, reply, await sweeps.present(seen));
     },
-  );
+  });
 
-  api.get(
-    "/sweeps/:id/projects",
-    {
-      config: { access: { needs: "read", to: sweep } },
-      schema: {
-        operationId: "listSweptProjects",
-        summary: "List how a sweep's projects fared, most removed first",
-        params: SweepPath,
-        querystring: Strict({
-          outcome: Type.Optional(Outcome),
-          has_reviews: Type.Optional(Type.Boolean({ description: "Whether pairs wait for a person now." })),
-          ...paging,
-        }),
-        response: { 200: answer("A page of projects.", PageOf(SweptProject, "SweptProjectPage")) },
-        problems: ["not_found", "temporal_unavailable"],
-      },
+  api.get("/sweeps/:id/projects", {
+    config: { access: { needs: "read", to: sweep } },
+    schema: {
+      operationId: "listSweptProjects",
+      summary: "List how a sweep's projects fared, most removed first",
+      params: SweepPath,
+      querystring: Strict({
+        outcome: Type.Optional(Outcome),
+        has_reviews: Type.Optional(Type.Boolean({ description: "Whether pairs wait for a person now." })),
+        ...paging,
+      }),
+      response: { 200: answer("A page of projects.", PageOf(SweptProject, "SweptProjectPage")) },
+      problems: ["not_found", "temporal_unavailable"],
     },
-    async (request) => {
+    async handler(request) {
       const found = await sweep.find(request);
       return pageOf(request, (paging) => listSweptProjects(services, found, request.query, paging));
     },
-  );
+  });
 
   const followUps = [
     { kind: "apply", summary: "Carry out a sweep's unapplied plans", problem: "not_applicable" },
     { kind: "undo", summary: "Revert a sweep's changes", problem: "not_undoable" },
   ] as const;
   for (const { kind, summary, problem } of followUps) {
-    api.post(
-      `/sweeps/:id/${kind}`,
-      {
-        config: { access: { needs: "write", to: sweep } },
-        schema: {
-          ...startingSweep,
-          operationId: `${kind}Sweep`,
-          summary,
-          description: `Starts a new sweep, over the projects that have something to ${kind}.`,
-          params: SweepPath,
-          body: SweepFollowUpInput,
-          problems: [...whenStarting, ...whenFollowingUp, problem],
-        },
+    api.post(`/sweeps/:id/${kind}`, {
+      config: { access: { needs: "write", to: sweep } },
+      schema: {
+        ...startingSweep,
+        operationId: `${kind}Sweep`,
+        summary,
+        description: `Starts a new sweep, over the projects that have something to ${kind}.`,
+        params: SweepPath,
+        body: SweepFollowUpInput,
+        problems: [...whenStarting, ...whenFollowingUp, problem],
       },
-      async (request, reply) => {
+      async handler(request, reply) {
         const parent = await sweep.find(request);
         const start = (requester: Requester) => startFollowUp(services, kind, parent, request.body, requester);
         return acceptSweep(services, request, reply, start);
       },
-    );
+    });
   }
 
-  api.post(
-    "/sweeps/:id/cancel",
-    {
-      config: { access: { needs: "write", to: sweep } },
-      schema: {
-        operationId: "cancelSweep",
-        summary: "Start no more projects, and cancel the runs under way",
-        description: "What was applied stays, is counted, and can be undone. A sweep that has ended is left as it is.",
-        params: SweepPath,
-        response: { 202: answer("The sweep, which may take a moment to end.", Sweep) },
-        problems: ["not_found", "temporal_unavailable"],
-      },
+  api.post("/sweeps/:id/cancel", {
+    config: { access: { needs: "write", to: sweep } },
+    schema: {
+      operationId: "cancelSweep",
+      summary: "Start no more projects, and cancel the runs under way",
+      description: "What was applied stays, is counted, and can be undone. A sweep that has ended is left as it is.",
+      params: SweepPath,
+      response: { 202: answer("The sweep, which may take a moment to end.", Sweep) },
+      problems: ["not_found", "temporal_unavailable"],
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const canceled = await cancelSweep(services, await sweep.find(request));
       services.logger.info({ sweep_id: canceled.id, requested_by: request.caller.name }, "Asked a sweep to stop");
       return reply.code(202).send(await sweeps.present(canceled));
     },
-  );
+  });
 }
