@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useSession } from "./session.ts";
 
-export interface Action {
+interface Action {
   isBusy: boolean;
   error?: Error;
   /** Does nothing while an earlier call is under way, so that a double click acts once. */

@@ -59,13 +59,8 @@ export function HistoryList({ project, filter, after, whenEmpty, children }: His
     [JSON.stringify(filter), after],
   );
   return (
-    <Paged load={load} what="changes" after={after}>
-      {({ items }) => (
-        <>
-          {items.length === 0 && <Empty title={whenEmpty}>{children}</Empty>}
-          <RunChanges changes={items} />
-        </>
-      )}
+    <Paged load={load} what="changes" after={after} whenEmpty={<Empty title={whenEmpty}>{children}</Empty>}>
+      {({ items }) => <RunChanges changes={items} />}
     </Paged>
   );
 }

@@ -42,6 +42,10 @@ interface ColumnMapProps {
 
 export function ColumnMap({ columns: { names, read }, mapping, onChange }: ColumnMapProps): JSX.Element {
   const isRead = Object.keys(read).length > 0;
+  function unchosen(field: string): string {
+    if (mapping[field] || !isRead) return "Tell from the file";
+    return read[field] ? `${read[field].join(" or ")} (found)` : "None";
+  }
   const fields = (labels: Record<string, string>): JSX.Element => (
     <div class="field-grid columns-map">
       {Object.entries(labels).map(([field, label]) => (
@@ -49,16 +53,7 @@ export function ColumnMap({ columns: { names, read }, mapping, onChange }: Colum
           key={field}
           label={`${label} column`}
           options={[
-            [
-              "",
-              mapping[field]
-                ? "Tell from the file"
-                : read[field]
-                  ? `${read[field].join(" or ")} (found)`
-                  : isRead
-                    ? "None"
-                    : "Tell from the file",
-            ],
+            ["", unchosen(field)],
             // Offered also where the file was refused, since a wrong guess may be why.
             ...(read[field] || mapping[field] || !isRead ? [NO_COLUMN] : []),
             ...names.map((name): [string, string] => [name, name]),

@@ -28,15 +28,15 @@ export function EveryGroup({ disabled, ...props }: EveryGroupProps & { disabled:
     );
   }
   return (
-    <DialogButton disabled={disabled} dialog={(close) => <GroupsDialog {...props} onClose={close} />}>
-      Import every group…
+    <DialogButton label="Import every group…" disabled={disabled}>
+      <GroupsDialog {...props} />
     </DialogButton>
   );
 }
 
 const listed = (names: string[]): string => names.slice(0, NAMES_SHOWN).join(", ") + (names[NAMES_SHOWN] ? ", …" : "");
 
-function GroupsDialog({ preview, onImported, onClose }: EveryGroupProps & { onClose(): void }): JSX.Element {
+function GroupsDialog({ preview, onImported }: EveryGroupProps): JSX.Element {
   const { project, file, options, groups, result } = preview;
   const takesUngrouped = hasUngrouped(preview) && !groups.includes(project);
   const wanted = takesUngrouped ? [...groups, ""] : groups;
@@ -69,7 +69,6 @@ function GroupsDialog({ preview, onImported, onClose }: EveryGroupProps & { onCl
       isDestructive={!!existing.data?.length}
       isReady={existing.data !== undefined}
       onConfirm={importAll}
-      onClose={onClose}
     >
       <p>
         Each goes into the project of its own name: <bdi class="name">{listed(groups)}</bdi>.

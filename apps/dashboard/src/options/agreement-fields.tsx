@@ -10,9 +10,9 @@ const CONSEQUENCES = {
 };
 
 /** Which of the edges' other fields must agree for a merge. */
-export function AgreementFields(props: DraftProps): JSX.Element {
-  const bind = binder(props);
-  const { agreement } = props.draft;
+export function AgreementFields({ draft, onChange }: DraftProps): JSX.Element {
+  const bind = binder(draft, onChange);
+  const { agreement } = draft;
   return (
     <div class="stack">
       <SelectField

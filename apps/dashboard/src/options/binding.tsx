@@ -6,15 +6,13 @@ export interface DraftProps {
   onChange(draft: Draft): void;
 }
 
-interface Binding<Name extends keyof Draft> {
-  name: Name;
-  value: Draft[Name];
-  onValue(value: Draft[Name]): void;
-}
+type Bind<Values> = <Name extends keyof Values>(
+  name: Name,
+) => { name: Name; value: Values[Name]; onValue(value: Values[Name]): void };
 
-/** Gives the properties that tie a control to one part of the draft. */
-export function binder({ draft, onChange }: DraftProps): <Name extends keyof Draft>(name: Name) => Binding<Name> {
-  return (name) => ({ name, value: draft[name], onValue: (value) => onChange({ ...draft, [name]: value }) });
+/** Gives the properties that tie a control to one of a form's values. */
+export function binder<Values>(values: Values, onChange: (values: Values) => void): Bind<Values> {
+  return (name) => ({ name, value: values[name], onValue: (value) => onChange({ ...values, [name]: value }) });
 }
 
 /** A hint ends with the option's name in the API, since the service's messages use those names. */

@@ -5,9 +5,9 @@ import { binder, type DraftProps, hint } from "./binding.tsx";
 import { USUAL_REQUEST_LIMIT } from "./draft.ts";
 
 /** Shown wherever a form can spend money. */
-export function ClaudeLimits(props: DraftProps): JSX.Element {
-  const bind = binder(props);
-  const { isEstimate } = props.draft;
+export function ClaudeLimits({ draft, onChange }: DraftProps): JSX.Element {
+  const bind = binder(draft, onChange);
+  const { isEstimate } = draft;
   const inOneRun = (whenEmpty: string): string =>
     isEstimate ? "The estimate does not use it." : `In one run. Empty: ${whenEmpty}.`;
   return (

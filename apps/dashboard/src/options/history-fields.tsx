@@ -5,9 +5,9 @@ import { optionsOf } from "./draft.ts";
 import { endedFactsInWords, periodsInWords } from "./wording.ts";
 
 /** The two options decide each other's default, so each hint says what follows from both. */
-export function HistoryFields(props: DraftProps): JSX.Element {
-  const bind = binder(props);
-  const options = optionsOf(props.draft);
+export function HistoryFields({ draft, onChange }: DraftProps): JSX.Element {
+  const bind = binder(draft, onChange);
+  const options = optionsOf(draft);
   return (
     <>
       <SelectField
@@ -20,7 +20,7 @@ export function HistoryFields(props: DraftProps): JSX.Element {
         ]}
         {...bind("endedFacts")}
       />
-      {props.draft.endedFacts === "erase" && (
+      {draft.endedFacts === "erase" && (
         <TextField label="Days after their end" type="number" min={1} required {...bind("stale_after_days")} />
       )}
       <SelectField

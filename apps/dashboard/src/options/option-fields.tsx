@@ -23,7 +23,7 @@ const TIERS = [
 
 export function OptionFields({ isOpen, offersNodes, children, ...props }: OptionFieldsProps): JSX.Element {
   const { draft, onChange } = props;
-  const bind = binder(props);
+  const bind = binder(draft, onChange);
   return (
     <>
       <ChoiceField
@@ -97,9 +97,8 @@ export function OptionFields({ isOpen, offersNodes, children, ...props }: Option
   );
 }
 
-function Tier2Fields(props: DraftProps): JSX.Element {
-  const { draft } = props;
-  const bind = binder(props);
+function Tier2Fields({ draft, onChange }: DraftProps): JSX.Element {
+  const bind = binder(draft, onChange);
   const mayTakeAll = comparesSameNodesOnly(draft);
   return (
     <>

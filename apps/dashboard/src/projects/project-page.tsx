@@ -7,7 +7,7 @@ import { useLoad } from "../api/use-load.ts";
 import { linkTo, type Query } from "../routes.ts";
 import { runsAfter } from "../runs/aftermath.ts";
 import { isUnderWay } from "../runs/outcome.ts";
-import { Paged } from "../ui/pager.tsx";
+import { Paged, SHORT_PAGE_SIZE } from "../ui/pager.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Stats } from "../ui/stats.tsx";
 import { COUNTS } from "./counts.ts";
@@ -17,11 +17,9 @@ import { EdgeChart } from "./edge-chart.tsx";
 import { ProjectFrame } from "./project-frame.tsx";
 import { RunTable } from "./run-table.tsx";
 
-const RUNS_PER_PAGE = 25;
-
 /** A page of runs. The applies and undos of its runs may be on the pages before, so those are read too. */
 async function loadRuns(project: string, after?: string): Promise<PageOf<Run> & { known: Run[] }> {
-  const page = await api().runs({ project, limit: RUNS_PER_PAGE }).page(after);
+  const page = await api().runs({ project, limit: SHORT_PAGE_SIZE }).page(after);
   const [first] = page.items;
   return { ...page, known: [...(after && first ? await runsAfter(first) : []), ...page.items] };
 }
@@ -56,12 +54,8 @@ function Runs({ project, after, onDeleted }: RunsProps): JSX.Element {
           Import
         </a>
       )}
-      <DryRunButton project={project} options={{ subject: "nodes" }}>
-        Merge nodes…
-      </DryRunButton>
-      <DryRunButton class="primary" project={project}>
-        Start a dry run…
-      </DryRunButton>
+      <DryRunButton label="Merge nodes…" project={project} options={{ subject: "nodes" }} />
+      <DryRunButton label="Start a dry run…" class="primary" project={project} />
     </>
   );
 

@@ -2,27 +2,27 @@ import type { ListedProject } from "@compactor/client";
 import type { JSX } from "preact";
 import { api, useMayWrite } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
-import { go, linkTo, type Query } from "../routes.ts";
+import { linkTo, type Query } from "../routes.ts";
 import { isUnderWay } from "../runs/outcome.ts";
 import { LastSweep } from "../sweeps/last-sweep.tsx";
 import { SurveyButton } from "../sweeps/survey-dialog.tsx";
-import { SelectField } from "../ui/fields.tsx";
 import { chosen, Filter } from "../ui/filter.tsx";
 import { number } from "../ui/format.ts";
 import { Page } from "../ui/page.tsx";
-import { Paged } from "../ui/pager.tsx";
+import { Paged, SHORT_PAGE_SIZE } from "../ui/pager.tsx";
 import { Search } from "../ui/search.tsx";
 import { Empty } from "../ui/states.tsx";
+import { Table } from "../ui/table.tsx";
 import { COUNTS } from "./counts.ts";
 import { LastRuns, PROJECT_STATES } from "./project-states.tsx";
 
-const PAGE_SIZE = 25;
+const ORDERS = { attention: "In need of attention first" };
 
 export function ProjectsPage({ query }: { query: Query }): JSX.Element {
   const { q, after } = query;
   const state = chosen(PROJECT_STATES, query.state);
-  const order = query.order === "attention" ? "attention" : "name";
-  const wanted = { q, state, order, limit: PAGE_SIZE } as const;
+  const order = chosen(ORDERS, query.order) ?? "name";
+  const wanted = { q, state, order, limit: SHORT_PAGE_SIZE } as const;
   const isPlain = !q && !state && order === "name";
   const load = useLoad(() => api({ isLong: !isPlain }).projects(wanted).page(after), [q, state, order, after], {
     isChanging: ({ items }) => items.some(({ last_run }) => isUnderWay(last_run)),
@@ -34,23 +34,13 @@ export function ProjectsPage({ query }: { query: Query }): JSX.Element {
   );
   const hasProjects = !isPlain || !!load.data?.items.length;
   return (
-    <Page title="Projects" actions={hasProjects && <SurveyButton class="primary">Survey all projects…</SurveyButton>}>
+    <Page title="Projects" actions={hasProjects && <SurveyButton label="Survey all projects…" class="primary" />}>
       <LastSweep />
       {hasProjects && (
         <div class="filters">
           <Search label="Part of a name" query={query} />
           <Filter label="State" name="state" labels={PROJECT_STATES} query={query} />
-          <SelectField
-            label="Order"
-            value={order}
-            options={[
-              ["name", "By name"],
-              ["attention", "In need of attention first"],
-            ]}
-            onValue={(chosenOrder) =>
-              go(linkTo.here({ order: chosenOrder === "name" ? undefined : chosenOrder, after: undefined }))
-            }
-          />
+          <Filter label="Order" name="order" unset="By name" labels={ORDERS} query={query} />
         </div>
       )}
       <Paged load={load} what="projects" after={after}>
@@ -73,44 +63,32 @@ export function ProjectsPage({ query }: { query: Query }): JSX.Element {
 }
 
 function ProjectTable({ projects }: { projects: ListedProject[] }): JSX.Element {
+  const counted = COUNTS.map(({ label, note }) => ({ text: label, class: "numeric" as const, title: note }));
   return (
-    <table>
-      <thead>
-        <tr>
-          <th>Project</th>
-          {COUNTS.map(({ label, note }) => (
-            <th key={label} class="numeric" title={note}>
-              {label}
-            </th>
-          ))}
-          <th>Last run</th>
-        </tr>
-      </thead>
-      <tbody>
-        {projects.map(({ project, counts, ...listed }) => (
-          <tr key={project}>
-            <th scope="row">
-              <a href={linkTo.project(project)} dir="auto">
-                {project}
-              </a>
-            </th>
-            {counts ? (
-              COUNTS.map(({ name, label }) => (
-                <td key={name} class={counts[name] ? "numeric" : "numeric muted"} data-label={label}>
-                  {number(counts[name])}
-                </td>
-              ))
-            ) : (
-              <td class="numeric muted" colSpan={COUNTS.length}>
-                Large: open it to count its edges
+    <Table headings={["Project", ...counted, "Last run"]}>
+      {projects.map(({ project, counts, ...listed }) => (
+        <tr key={project}>
+          <th scope="row">
+            <a href={linkTo.project(project)} dir="auto">
+              {project}
+            </a>
+          </th>
+          {counts ? (
+            COUNTS.map(({ name, label }) => (
+              <td key={name} class={counts[name] ? "numeric" : "numeric muted"} data-label={label}>
+                {number(counts[name])}
               </td>
-            )}
-            <td class="wide">
-              <LastRuns project={project} {...listed} />
+            ))
+          ) : (
+            <td class="numeric muted" colSpan={COUNTS.length}>
+              Large: open it to count its edges
             </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+          )}
+          <td class="wide">
+            <LastRuns project={project} {...listed} />
+          </td>
+        </tr>
+      ))}
+    </Table>
   );
 }

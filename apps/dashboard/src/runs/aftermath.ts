@@ -1,4 +1,4 @@
-import type { ChangeCount, Run } from "@compactor/client";
+import type { ChangeCount, Listing, Run } from "@compactor/client";
 import { api } from "../api/session.ts";
 import { isInUndoWindow, makesPlan, overtakerOf } from "./outcome.ts";
 
@@ -23,11 +23,19 @@ export async function loadAftermath(run: Run): Promise<Aftermath> {
   return { followUps, counts, overtaker: isOpen ? overtakerOf(run, await runsAfter(run)) : undefined };
 }
 
-export async function runsAfter({ id, input }: Run): Promise<Run[]> {
-  const later: Run[] = [];
-  for await (const run of api().runs({ project: input.project, limit: 100 })) {
-    if (run.id === id || later.length === MOST_RUNS) break;
-    later.push(run);
+/** What a list that has the newest first holds before the item with this id. */
+export async function listedBefore<Item extends { id: string }>(
+  id: string,
+  list: Listing<Item>,
+  most: number,
+): Promise<Item[]> {
+  const later: Item[] = [];
+  for await (const item of list) {
+    if (item.id === id || later.length === most) break;
+    later.push(item);
   }
   return later;
 }
+
+export const runsAfter = ({ id, input }: Run): Promise<Run[]> =>
+  listedBefore(id, api().runs({ project: input.project, limit: 100 }), MOST_RUNS);

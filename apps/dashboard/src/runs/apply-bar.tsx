@@ -52,11 +52,8 @@ export function ApplyBar({ run, ticked, unticked, ticks, isOvertaken }: ApplyBar
           <span class="muted optional">The plan holds until {moment(run.undoable_until ?? run.created_at)}.</span>
         </p>
         {unticked > 0 && (
-          <DialogButton
-            disabled={ticks.isSaving}
-            dialog={(close) => <TickAllDialog run={run} unticked={unticked} onClose={close} />}
-          >
-            Tick all…
+          <DialogButton label="Tick all…" disabled={ticks.isSaving}>
+            <TickAllDialog run={run} unticked={unticked} />
           </DialogButton>
         )}
         <button type="button" class="primary" disabled={total(ticked) === 0} aria-busy={ticks.isSaving} onClick={ask}>

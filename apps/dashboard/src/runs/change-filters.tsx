@@ -1,8 +1,7 @@
 import type { Change, ChangeFilter } from "@compactor/client";
 import type { JSX } from "preact";
 import { FLAGS, STAGES, STATES } from "../pairs/wording.ts";
-import { go, linkTo, type Query } from "../routes.ts";
-import { SelectField } from "../ui/fields.tsx";
+import type { Query } from "../routes.ts";
 import { chosen, Filter } from "../ui/filter.tsx";
 import { Search } from "../ui/search.tsx";
 
@@ -35,15 +34,7 @@ export function ChangeFilters({ query, hasSimilarity }: { query: Query; hasSimil
         {hasSimilarity && <Filter label="Similarity" name="similarity" labels={SIMILARITIES} query={query} />}
         <Filter label="Stage" name="stage" labels={STAGES} query={query} />
         <Filter label="State" name="state" labels={FATES} query={query} />
-        <SelectField
-          label="Order"
-          value={orderIn(query)}
-          options={[
-            ["risk", "Riskiest first"],
-            ["plan", "As planned"],
-          ]}
-          onValue={(order) => go(linkTo.here({ order: order === "plan" ? order : undefined, after: undefined }))}
-        />
+        <Filter label="Order" name="order" unset="Riskiest first" labels={{ plan: "As planned" }} query={query} />
       </div>
     </>
   );

@@ -11,7 +11,7 @@ import { Empty } from "../ui/states.tsx";
 import { ChangeCard } from "./change-card.tsx";
 import { ChangeFilters, filterIn, orderIn } from "./change-filters.tsx";
 import { isAboutNodes, makesPlan, tallyOf, total } from "./outcome.ts";
-import { KeepApartDialog, UntickMatchingDialog } from "./untick-dialogs.tsx";
+import { KeepApartButton, UntickMatchingDialog } from "./untick-dialogs.tsx";
 import type { Ticks } from "./use-ticks.ts";
 
 interface ChangeListProps {
@@ -69,11 +69,8 @@ export function ChangeList({ run, query, tabs, ticks, undoOf }: ChangeListProps)
                   {count(matching, "change matches", "changes match")}.
                 </p>
                 {canUntickMatching && (
-                  <DialogButton
-                    class="small"
-                    dialog={(close) => <UntickMatchingDialog run={run} filter={filter} onClose={close} />}
-                  >
-                    Untick all that match…
+                  <DialogButton label="Untick all that match…" class="small">
+                    <UntickMatchingDialog run={run} filter={filter} />
                   </DialogButton>
                 )}
               </div>
@@ -91,18 +88,6 @@ export function ChangeList({ run, query, tabs, ticks, undoOf }: ChangeListProps)
         )}
       </Paged>
     </>
-  );
-}
-
-function KeepApartButton({ run, change }: { run: Run; change: Change }): JSX.Element {
-  return (
-    <DialogButton
-      class="small"
-      aria-label={`Keep apart ${change.node?.name ?? change.edge_id}`}
-      dialog={(close) => <KeepApartDialog run={run} change={change} onClose={close} />}
-    >
-      Keep apart…
-    </DialogButton>
   );
 }
 

@@ -28,13 +28,12 @@ export function Estimate({ run }: { run: Run }): JSX.Element | null {
         {estimate.pairs > 0 && <OtherThresholds bins={bins} estimate={estimate} />}
         {estimate.pairs > 0 && (
           <DryRunButton
+            label="Run it with Claude…"
             class="primary"
             project={project}
             options={{ ...options, max_llm_calls, max_cost_usd: options.max_cost_usd || undefined }}
             estimated={run}
-          >
-            Run it with Claude…
-          </DryRunButton>
+          />
         )}
       </div>
       {bins.some(({ pairs }) => pairs > 0) && <Histogram bins={bins} />}

@@ -7,14 +7,11 @@ import { isDryRun } from "./outcome.ts";
 
 const FIELDS_NAMED = 8;
 
-const mostFirst = (counts: Record<string, number>): [string, number][] =>
-  Object.entries(counts).sort(([, a], [, b]) => b - a);
-
 /** The fields in which merged edges differ. The run's warnings name those that kept edges apart. */
 export function FieldNotes({ run }: { run: Run }): JSX.Element | null {
   if (run.kind !== "compact") return null;
   const { project, ...options } = run.input;
-  const differing = mostFirst(run.details.differing_fields);
+  const differing = Object.entries(run.details.differing_fields).sort(([, a], [, b]) => b - a);
   const named = differing.slice(0, FIELDS_NAMED).map(([name]) => name);
   const stricter = {
     ...options,
@@ -28,26 +25,24 @@ export function FieldNotes({ run }: { run: Run }): JSX.Element | null {
   return (
     <Notice tone="warning">
       <p>
-        Some merges join edges that differ in a field: <Fields fields={differing} noun="merge" />. If that matters, the
-        option <code>match_also</code> keeps them apart.
+        Some merges join edges that differ in a field: <Fields fields={differing} />. If that matters, the option{" "}
+        <code>match_also</code> keeps them apart.
       </p>
       {isDryRun(run) && (
-        <DryRunButton class="small" project={project} options={stricter}>
-          Plan with them apart…
-        </DryRunButton>
+        <DryRunButton label="Plan with them apart…" class="small" project={project} options={stricter} />
       )}
     </Notice>
   );
 }
 
-function Fields({ fields, noun }: { fields: [string, number][]; noun: string }): JSX.Element {
+function Fields({ fields }: { fields: [string, number][] }): JSX.Element {
   const rest = fields.length - FIELDS_NAMED;
   return (
     <>
       {fields.slice(0, FIELDS_NAMED).map(([name, times], place) => (
         <span key={name}>
           {place > 0 && ", "}
-          <bdi class="name">{name}</bdi> ({count(times, noun)})
+          <bdi class="name">{name}</bdi> ({count(times, "merge")})
         </span>
       ))}
       {rest > 0 && `, and ${count(rest, "other field")}`}

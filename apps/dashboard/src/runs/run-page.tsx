@@ -53,11 +53,7 @@ export function RunPage({ id, query }: { id: string; query: Query }): JSX.Elemen
 
 function PlanAgain({ run }: { run: Run }): JSX.Element {
   const { project, ...options } = run.input;
-  return (
-    <DryRunButton project={project} options={options} estimated={run}>
-      Plan again…
-    </DryRunButton>
-  );
+  return <DryRunButton label="Plan again…" project={project} options={options} estimated={run} />;
 }
 
 function Circumstances({ run }: { run: Run }): JSX.Element {

@@ -18,8 +18,8 @@ export function UndoBar({ run, applied }: { run: Run; applied: Tally }): JSX.Ele
   return (
     <div class="actions">
       <p class="muted">Can be undone until {moment(run.undoable_until ?? run.created_at)}.</p>
-      <DialogButton dialog={(close) => <UndoDialog run={run} tally={applied} onClose={close} />}>
-        Undo {count(total(applied), "change")}…
+      <DialogButton label={`Undo ${count(total(applied), "change")}…`}>
+        <UndoDialog run={run} tally={applied} />
       </DialogButton>
     </div>
   );
@@ -27,12 +27,8 @@ export function UndoBar({ run, applied }: { run: Run; applied: Tally }): JSX.Ele
 
 export function UndoOne({ run, change }: { run: Run; change: Change }): JSX.Element {
   return (
-    <DialogButton
-      class="small"
-      aria-label={`Undo ${change.node?.name ?? change.edge_id}`}
-      dialog={(close) => <UndoDialog run={run} tally={tallyOfOne(change)} change={change} onClose={close} />}
-    >
-      Undo…
+    <DialogButton label="Undo…" class="small" aria-label={`Undo ${change.node?.name ?? change.edge_id}`}>
+      <UndoDialog run={run} tally={tallyOfOne(change)} change={change} />
     </DialogButton>
   );
 }
@@ -42,10 +38,9 @@ interface UndoDialogProps {
   tally: Tally;
   /** Without it, the whole run. */
   change?: Change;
-  onClose(): void;
 }
 
-function UndoDialog({ run, tally: applied, change, onClose }: UndoDialogProps): JSX.Element {
+function UndoDialog({ run, tally: applied, change }: UndoDialogProps): JSX.Element {
   const load = useLoad(() => api({ isLong: true }).blockers(run.id, { edge_id: change?.edge_id }), []);
   const blockers = load.data ?? [];
   const blocked = tallyWhere(blockers, () => true);
@@ -67,7 +62,6 @@ function UndoDialog({ run, tally: applied, change, onClose }: UndoDialogProps): 
       confirm="Undo"
       isReady={!!load.data && total(tally) > 0}
       onConfirm={undo}
-      onClose={onClose}
     >
       <ErrorNotice error={load.error} />
       {load.data && total(tally) > 0 && (

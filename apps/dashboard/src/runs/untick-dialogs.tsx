@@ -3,15 +3,10 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { CheckField } from "../ui/fields.tsx";
 import { count } from "../ui/format.ts";
 import { ErrorNotice } from "../ui/notice.tsx";
-
-interface PlanDialogProps {
-  run: Run;
-  onClose(): void;
-}
 
 export function KeepApartField(props: { value: boolean; onValue(value: boolean): void }): JSX.Element {
   return (
@@ -23,11 +18,7 @@ export function KeepApartField(props: { value: boolean; onValue(value: boolean):
   );
 }
 
-export function UntickMatchingDialog({
-  run,
-  filter,
-  onClose,
-}: PlanDialogProps & { filter: ChangeFilter }): JSX.Element {
+export function UntickMatchingDialog({ run, filter }: { run: Run; filter: ChangeFilter }): JSX.Element {
   const [keep_apart, setKeepApart] = useState(false);
   const add_matching = { ...filter, excluded: false };
   const { data: total, error } = useLoad(async () => {
@@ -40,7 +31,6 @@ export function UntickMatchingDialog({
       confirm="Untick"
       isReady={!!total}
       onConfirm={() => api({ isLong: true }).changeExclusions(run.id, { add_matching, keep_apart })}
-      onClose={onClose}
     >
       <p>This unticks every change that matches the filters and is still ticked, on all pages.</p>
       <KeepApartField value={keep_apart} onValue={setKeepApart} />
@@ -49,30 +39,30 @@ export function UntickMatchingDialog({
   );
 }
 
-export function KeepApartDialog({ run, change, onClose }: PlanDialogProps & { change: Change }): JSX.Element {
+export function KeepApartButton({ run, change }: { run: Run; change: Change }): JSX.Element {
   return (
-    <Dialog
-      title="Keep these apart for good?"
-      confirm="Keep apart"
-      onConfirm={() => api().changeExclusions(run.id, { add: [change.edge_id], keep_apart: true })}
-      onClose={onClose}
-    >
-      <p>
-        This unticks the change, and any other between the same two wordings. No later run merges them until one of them
-        changes, or you withdraw the decision on the project's Decisions tab.
-      </p>
-    </Dialog>
+    <DialogButton label="Keep apart…" class="small" aria-label={`Keep apart ${change.node?.name ?? change.edge_id}`}>
+      <Dialog
+        title="Keep these apart for good?"
+        confirm="Keep apart"
+        onConfirm={() => api().changeExclusions(run.id, { add: [change.edge_id], keep_apart: true })}
+      >
+        <p>
+          This unticks the change, and any other between the same two wordings. No later run merges them until one of
+          them changes, or you withdraw the decision on the project's Decisions tab.
+        </p>
+      </Dialog>
+    </DialogButton>
   );
 }
 
-export function TickAllDialog({ run, unticked, onClose }: PlanDialogProps & { unticked: number }): JSX.Element {
+export function TickAllDialog({ run, unticked }: { run: Run; unticked: number }): JSX.Element {
   return (
     <Dialog
       title={`Tick ${count(unticked, "unticked change")} again?`}
       confirm="Tick all"
       isDestructive
       onConfirm={() => api({ isLong: true }).changeExclusions(run.id, { remove_matching: {} })}
-      onClose={onClose}
     >
       <p>
         This forgets every untick in this plan, whoever made it and whatever the filters. A pair that was kept apart for

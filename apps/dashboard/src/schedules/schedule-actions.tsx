@@ -9,11 +9,7 @@ import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { ErrorNotice } from "../ui/notice.tsx";
 import { projectsInWords } from "./wording.ts";
 
-interface ScheduleProps {
-  schedule: Schedule;
-}
-
-export function ScheduleActions({ schedule }: ScheduleProps): JSX.Element | null {
+export function ScheduleActions({ schedule }: { schedule: Schedule }): JSX.Element | null {
   const { name, paused, running } = schedule;
   const { isBusy, error, perform } = useAction();
   if (!useMayWrite()) return null;
@@ -21,13 +17,8 @@ export function ScheduleActions({ schedule }: ScheduleProps): JSX.Element | null
   const verb = paused ? "Resume" : "Pause";
   return (
     <div class="actions">
-      <DialogButton
-        class="small"
-        disabled={running}
-        aria-label={`Fire ${name}`}
-        dialog={(close) => <FireDialog schedule={schedule} onClose={close} />}
-      >
-        Fire…
+      <DialogButton label="Fire…" class="small" disabled={running} aria-label={`Fire ${name}`}>
+        <FireDialog schedule={schedule} />
       </DialogButton>
       <button
         type="button"
@@ -38,31 +29,21 @@ export function ScheduleActions({ schedule }: ScheduleProps): JSX.Element | null
       >
         {verb}
       </button>
-      <DialogButton
-        class="small"
-        aria-label={`Delete ${name}`}
-        dialog={(close) => <DeleteDialog schedule={schedule} onClose={close} />}
-      >
-        Delete…
+      <DialogButton label="Delete…" class="small" aria-label={`Delete ${name}`}>
+        <DeleteDialog schedule={schedule} />
       </DialogButton>
       <ErrorNotice error={error} />
     </div>
   );
 }
 
-function FireDialog({ schedule, onClose }: ScheduleProps & { onClose(): void }): JSX.Element {
+function FireDialog({ schedule }: { schedule: Schedule }): JSX.Element {
   const { name, projects, input } = schedule;
   async function fire(): Promise<void> {
     go(linkTo.sweep((await api().fireSchedule(name)).id));
   }
   return (
-    <Dialog
-      title={`Fire the schedule ${name} now?`}
-      confirm="Fire"
-      isDestructive={!input.dry_run}
-      onConfirm={fire}
-      onClose={onClose}
-    >
+    <Dialog title={`Fire the schedule ${name} now?`} confirm="Fire" isDestructive={!input.dry_run} onConfirm={fire}>
       <div>
         <p>
           In <bdi class="name">{projectsInWords(projects)}</bdi>, it will{" "}
@@ -74,14 +55,13 @@ function FireDialog({ schedule, onClose }: ScheduleProps & { onClose(): void }):
   );
 }
 
-function DeleteDialog({ schedule: { name, projects }, onClose }: ScheduleProps & { onClose(): void }): JSX.Element {
+function DeleteDialog({ schedule: { name, projects } }: { schedule: Schedule }): JSX.Element {
   return (
     <Dialog
       title={`Delete the schedule ${name}?`}
       confirm="Delete"
       isDestructive
       onConfirm={() => api().deleteSchedule(name)}
-      onClose={onClose}
     >
       <p>
         It will start no more runs in {projectsInWords(projects)}, and a firing that is under way is stopped. Its past

@@ -1,9 +1,11 @@
 // Applying and undoing a sweep.
+
 import type { Sweep } from "@compactor/client";
 import type { JSX } from "preact";
 import { api, useMayWrite } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
 import { go, linkTo } from "../routes.ts";
+import { listedBefore } from "../runs/aftermath.ts";
 import { isInUndoWindow, isUnderWay, minus, type Tally, tallyOf, total } from "../runs/outcome.ts";
 import { applyVerbOf, TallyList, undoVerbOf } from "../runs/tally-list.tsx";
 import { Dialog, DialogButton } from "../ui/dialog.tsx";
@@ -15,14 +17,8 @@ import { changesIn, isSurvey, outcomeOfSweep, titleOfSweep } from "./wording.ts"
 const MOST_LATER_SWEEPS = 500;
 
 /** Newest first. */
-async function sweepsAfter({ id }: Sweep): Promise<Sweep[]> {
-  const later: Sweep[] = [];
-  for await (const sweep of api().sweeps({ limit: 20 })) {
-    if (sweep.id === id || later.length === MOST_LATER_SWEEPS) break;
-    later.push(sweep);
-  }
-  return later;
-}
+const sweepsAfter = ({ id }: Sweep): Promise<Sweep[]> =>
+  listedBefore(id, api().sweeps({ limit: 20 }), MOST_LATER_SWEEPS);
 
 export interface Aftermath {
   /** Its applies and undos. */
@@ -83,18 +79,15 @@ export function FollowUpBar({ sweep, followUps }: { sweep: Sweep; followUps: Swe
         <p class="muted">
           Can be {isApply ? "applied" : "undone"} until {moment(sweep.undoable_until ?? sweep.created_at)}.
         </p>
-        <DialogButton
-          class={isApply ? "primary" : undefined}
-          dialog={(close) => <FollowUpDialog sweep={sweep} tally={left} onClose={close} />}
-        >
-          {isApply ? "Apply all plans…" : "Undo this sweep…"}
+        <DialogButton label={isApply ? "Apply all plans…" : "Undo this sweep…"} class={isApply ? "primary" : undefined}>
+          <FollowUpDialog sweep={sweep} tally={left} />
         </DialogButton>
       </div>
     </div>
   );
 }
 
-function FollowUpDialog({ sweep, tally, onClose }: { sweep: Sweep; tally: Tally; onClose(): void }): JSX.Element {
+function FollowUpDialog({ sweep, tally }: { sweep: Sweep; tally: Tally }): JSX.Element {
   const isApply = isSurvey(sweep);
   const verb = isApply ? "Apply" : "Undo";
   async function start(): Promise<void> {
@@ -107,7 +100,6 @@ function FollowUpDialog({ sweep, tally, onClose }: { sweep: Sweep; tally: Tally;
       confirm={verb}
       isDestructive={isApply}
       onConfirm={start}
-      onClose={onClose}
     >
       <div>
         <p>In all of this sweep's projects, whatever the page or filter, it will at most:</p>

@@ -1,5 +1,5 @@
 import type { Sweep } from "@compactor/client";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { api, useMayWrite, useSession } from "../api/session.ts";
 import { limitTypedBefore, PriceNotice, rememberLimit } from "../options/after-estimate.tsx";
@@ -8,7 +8,7 @@ import { OptionFields } from "../options/option-fields.tsx";
 import { TotalLimitFields, totalLimitsOf, typedLimitsOf } from "../options/total-limits.tsx";
 import { go, linkTo } from "../routes.ts";
 import { projectsInWords } from "../schedules/wording.ts";
-import { Dialog, DialogButton } from "../ui/dialog.tsx";
+import { type ButtonProps, Dialog, DialogButton } from "../ui/dialog.tsx";
 
 interface SurveyProps {
   /** An earlier sweep, whose projects and options the form starts from. */
@@ -17,13 +17,16 @@ interface SurveyProps {
   spends?: boolean;
 }
 
-export function SurveyButton(props: SurveyProps & { class?: string; children: ComponentChildren }): JSX.Element | null {
-  const { like, spends, ...button } = props;
+export function SurveyButton({ like, spends, ...button }: SurveyProps & ButtonProps): JSX.Element | null {
   if (!useMayWrite()) return null;
-  return <DialogButton {...button} dialog={(close) => <SurveyDialog like={like} spends={spends} onClose={close} />} />;
+  return (
+    <DialogButton {...button}>
+      <SurveyDialog like={like} spends={spends} />
+    </DialogButton>
+  );
 }
 
-function SurveyDialog({ like, spends, onClose }: SurveyProps & { onClose(): void }): JSX.Element {
+function SurveyDialog({ like, spends }: SurveyProps): JSX.Element {
   const own = useSession().caller?.projects;
   const projects = like?.projects ?? own ?? "all";
   const afterEstimate = like &&
@@ -47,7 +50,7 @@ function SurveyDialog({ like, spends, onClose }: SurveyProps & { onClose(): void
   }
 
   return (
-    <Dialog title="Start a survey" confirm="Start" onConfirm={start} onClose={onClose}>
+    <Dialog title="Start a survey" confirm="Start" onConfirm={start}>
       <p class="muted">
         A dry run in <bdi>{projectsInWords(projects)}</bdi>. It changes no edge. You read the totals and the plans, and
         choose what to apply.

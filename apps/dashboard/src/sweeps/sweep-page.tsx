@@ -50,27 +50,27 @@ function Circumstances({ sweep }: { sweep: Sweep }): JSX.Element {
 
 function Actions({ sweep }: { sweep: Sweep }): JSX.Element | null {
   if (!useMayWrite()) return null;
-  if (!isUnderWay(sweep)) return sweep.parent_id ? null : <SurveyButton like={sweep}>Survey again…</SurveyButton>;
-  const dialog = (close: () => void): JSX.Element => (
-    <Dialog
-      title="Stop this sweep?"
-      confirm="Stop"
-      dismiss="Let it go on"
-      isDestructive
-      onConfirm={() => api().cancelSweep(sweep.id)}
-      onClose={close}
-    >
-      <p>
-        It starts no more projects, and cancels the runs that are under way.{" "}
-        {isSurvey(sweep)
-          ? "It has changed no edge."
-          : sweep.kind === "undo"
-            ? "What it has restored so far stays restored."
-            : "What it has removed so far stays removed, and can be undone."}
-      </p>
-    </Dialog>
+  if (!isUnderWay(sweep)) return sweep.parent_id ? null : <SurveyButton label="Survey again…" like={sweep} />;
+  return (
+    <DialogButton label="Stop…">
+      <Dialog
+        title="Stop this sweep?"
+        confirm="Stop"
+        dismiss="Let it go on"
+        isDestructive
+        onConfirm={() => api().cancelSweep(sweep.id)}
+      >
+        <p>
+          It starts no more projects, and cancels the runs that are under way.{" "}
+          {isSurvey(sweep)
+            ? "It has changed no edge."
+            : sweep.kind === "undo"
+              ? "What it has restored so far stays restored."
+              : "What it has removed so far stays removed, and can be undone."}
+        </p>
+      </Dialog>
+    </DialogButton>
   );
-  return <DialogButton dialog={dialog}>Stop…</DialogButton>;
 }
 
 function Report({ sweep, query }: { sweep: Sweep; query: Query }): JSX.Element {
@@ -92,9 +92,7 @@ function Report({ sweep, query }: { sweep: Sweep; query: Query }): JSX.Element {
             <h2>Estimate</h2>
             <Price details={details} />
             {details.estimate.pairs > 0 && (
-              <SurveyButton class="primary" like={sweep} spends>
-                Run it with Claude…
-              </SurveyButton>
+              <SurveyButton label="Run it with Claude…" class="primary" like={sweep} spends />
             )}
           </div>
         </section>

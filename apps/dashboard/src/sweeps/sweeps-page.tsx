@@ -6,30 +6,26 @@ import { linkTo, type Query } from "../routes.ts";
 import { depthOf, isUnderWay } from "../runs/outcome.ts";
 import { moment } from "../ui/format.ts";
 import { Page } from "../ui/page.tsx";
-import { Paged } from "../ui/pager.tsx";
+import { Paged, SHORT_PAGE_SIZE } from "../ui/pager.tsx";
 import { Empty } from "../ui/states.tsx";
+import { Table } from "../ui/table.tsx";
 import { SurveyButton } from "./survey-dialog.tsx";
 import { SweepBadge } from "./sweep-summary.tsx";
 import { costOf, outcomeOfSweep, titleOfSweep } from "./wording.ts";
 
-const PAGE_SIZE = 25;
-
 export function SweepsPage({ query: { after } }: { query: Query }): JSX.Element {
-  const load = useLoad(() => api().sweeps({ limit: PAGE_SIZE }).page(after), [after], {
+  const load = useLoad(() => api().sweeps({ limit: SHORT_PAGE_SIZE }).page(after), [after], {
     isChanging: ({ items }) => items.some(isUnderWay),
   });
+  const empty = (
+    <Empty title="No sweeps yet">
+      A sweep is one operation over many projects. A survey changes nothing, and says how much is redundant.
+    </Empty>
+  );
   return (
-    <Page title="Sweeps" actions={<SurveyButton class="primary">Survey all projects…</SurveyButton>}>
-      <Paged load={load} what="sweeps" after={after}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty title="No sweeps yet">
-              A sweep is one operation over many projects. A survey changes nothing, and says how much is redundant.
-            </Empty>
-          ) : (
-            <SweepTable sweeps={items} />
-          )
-        }
+    <Page title="Sweeps" actions={<SurveyButton label="Survey all projects…" class="primary" />}>
+      <Paged load={load} what="sweeps" after={after} whenEmpty={empty}>
+        {({ items }) => <SweepTable sweeps={items} />}
       </Paged>
     </Page>
   );
@@ -37,35 +33,24 @@ export function SweepsPage({ query: { after } }: { query: Query }): JSX.Element 
 
 function SweepTable({ sweeps }: { sweeps: Sweep[] }): JSX.Element {
   return (
-    <table aria-label="Sweeps">
-      <thead>
-        <tr>
-          <th>Sweep</th>
-          <th>Status</th>
-          <th>Started</th>
-          <th>Outcome</th>
-          <th class="numeric">Cost</th>
+    <Table label="Sweeps" headings={["Sweep", "Status", "Started", "Outcome", { text: "Cost", class: "numeric" }]}>
+      {sweeps.map((sweep) => (
+        <tr key={sweep.id}>
+          <th scope="row">
+            <a href={linkTo.sweep(sweep.id)}>{titleOfSweep(sweep)}</a>{" "}
+            {sweep.kind === "compact" && <span class="muted">{depthOf(sweep.input)}</span>}
+            {sweep.schedule && <small>by the schedule {sweep.schedule}</small>}
+          </th>
+          <td>
+            <SweepBadge sweep={sweep} />
+          </td>
+          <td class="muted">{moment(sweep.created_at)}</td>
+          <td>{outcomeOfSweep(sweep)}</td>
+          <td class="numeric" data-label="Cost">
+            {costOf(sweep)}
+          </td>
         </tr>
-      </thead>
-      <tbody>
-        {sweeps.map((sweep) => (
-          <tr key={sweep.id}>
-            <th scope="row">
-              <a href={linkTo.sweep(sweep.id)}>{titleOfSweep(sweep)}</a>{" "}
-              {sweep.kind === "compact" && <span class="muted">{depthOf(sweep.input)}</span>}
-              {sweep.schedule && <small>by the schedule {sweep.schedule}</small>}
-            </th>
-            <td>
-              <SweepBadge sweep={sweep} />
-            </td>
-            <td class="muted">{moment(sweep.created_at)}</td>
-            <td>{outcomeOfSweep(sweep)}</td>
-            <td class="numeric" data-label="Cost">
-              {costOf(sweep)}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+      ))}
+    </Table>
   );
 }

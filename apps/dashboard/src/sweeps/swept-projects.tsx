@@ -9,6 +9,7 @@ import { Badge, StatusBadge, wentWell } from "../runs/status-badge.tsx";
 import { chosen, Filter } from "../ui/filter.tsx";
 import { PAGE_SIZE, Paged } from "../ui/pager.tsx";
 import { Empty } from "../ui/states.tsx";
+import { Table } from "../ui/table.tsx";
 import { OUTCOMES, type Outcome } from "./wording.ts";
 
 const CHOICES = {
@@ -29,58 +30,44 @@ export function SweptProjects({ sweep, query }: { sweep: Sweep; query: Query }):
         .page(query.after),
     [choice, query.after, isUnderWay(sweep)],
   );
+  const empty = <Empty title={choice ? "No project has this outcome" : "No projects"} />;
   return (
     <>
       <div class="filters">
         <h2 class="grows">Projects, most changes first</h2>
         <Filter label="Outcome" name="outcome" labels={CHOICES} query={query} />
       </div>
-      <Paged load={load} what="projects" after={query.after}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty title={choice ? "No project has this outcome" : "No projects"} />
-          ) : (
-            <Table items={items} />
-          )
-        }
+      <Paged load={load} what="projects" after={query.after} whenEmpty={empty}>
+        {({ items }) => <ProjectTable items={items} />}
       </Paged>
     </>
   );
 }
 
-function Table({ items }: { items: SweptProject[] }): JSX.Element {
+function ProjectTable({ items }: { items: SweptProject[] }): JSX.Element {
   return (
-    <table aria-label="Projects">
-      <thead>
-        <tr>
-          <th>Project</th>
-          <th>Outcome</th>
-          <th>Runs</th>
+    <Table label="Projects" headings={["Project", "Outcome", "Runs"]}>
+      {items.map(({ project, outcome, error, runs, waiting_reviews }) => (
+        <tr key={project}>
+          <th scope="row">
+            <a href={linkTo.project(project)} dir="auto">
+              {project}
+            </a>
+          </th>
+          <td class="wide">
+            <Badge status={OUTCOMES[outcome]} /> <ReviewLink project={project} pairs={waiting_reviews} />
+          </td>
+          <td class="wide">
+            {runs.map((run) => (
+              <div key={run.id}>
+                <a href={linkTo.run(run.id)}>{titleOf(run)}</a> {outcomeOf(run)}{" "}
+                {!wentWell(run) && (runs.length > 1 || outcome === "done") && <StatusBadge run={run} />}
+              </div>
+            ))}
+            {error && <small>{error.message}</small>}
+          </td>
         </tr>
-      </thead>
-      <tbody>
-        {items.map(({ project, outcome, error, runs, waiting_reviews }) => (
-          <tr key={project}>
-            <th scope="row">
-              <a href={linkTo.project(project)} dir="auto">
-                {project}
-              </a>
-            </th>
-            <td class="wide">
-              <Badge status={OUTCOMES[outcome]} /> <ReviewLink project={project} pairs={waiting_reviews} />
-            </td>
-            <td class="wide">
-              {runs.map((run) => (
-                <div key={run.id}>
-                  <a href={linkTo.run(run.id)}>{titleOf(run)}</a> {outcomeOf(run)}{" "}
-                  {!wentWell(run) && (runs.length > 1 || outcome === "done") && <StatusBadge run={run} />}
-                </div>
-              ))}
-              {error && <small>{error.message}</small>}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+      ))}
+    </Table>
   );
 }

@@ -1,8 +1,11 @@
-import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../api/use-action.ts";
 import { reloadAll } from "../api/use-load.ts";
 import { Form } from "./form.tsx";
+
+/** Tells a `DialogButton` that its dialog has closed. */
+const CloseForButton = createContext((): void => {});
 
 interface DialogProps {
   title: string;
@@ -14,13 +17,16 @@ interface DialogProps {
   isReady?: boolean;
   /** If it fails, the dialog stays open and shows why. */
   onConfirm(): Promise<unknown>;
-  onClose(): void;
+  /** Needed unless a `DialogButton` opened it. */
+  onClose?(): void;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is rendered. Once it has acted, the whole page is loaded again. */
 export function Dialog(props: DialogProps): JSX.Element {
-  const { title, confirm, dismiss = "Cancel", isDestructive, isReady = true, onConfirm, onClose, children } = props;
+  const { title, confirm, dismiss = "Cancel", isDestructive, isReady = true, onConfirm, children } = props;
+  const closeForButton = useContext(CloseForButton);
+  const onClose = props.onClose ?? closeForButton;
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const { isBusy, error, perform } = useAction();
@@ -65,20 +71,22 @@ export function Dialog(props: DialogProps): JSX.Element {
   );
 }
 
-interface DialogButtonProps {
+export interface ButtonProps {
+  label: string;
   class?: string;
   disabled?: boolean;
   "aria-label"?: string;
-  dialog(close: () => void): JSX.Element;
-  children: ComponentChildren;
 }
 
-export function DialogButton({ dialog, ...button }: DialogButtonProps): JSX.Element {
+/** Its child is the dialog, which is rendered anew each time that the button is pressed. */
+export function DialogButton({ label, children, ...button }: ButtonProps & { children: JSX.Element }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <button type="button" {...button} onClick={() => setOpen(true)} />
-      {isOpen && dialog(() => setOpen(false))}
+      <button type="button" {...button} onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      {isOpen && <CloseForButton.Provider value={() => setOpen(false)}>{children}</CloseForButton.Provider>}
     </>
   );
 }

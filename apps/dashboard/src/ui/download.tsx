@@ -34,15 +34,12 @@ export function DownloadButton({ name, class: look, children, read }: DownloadPr
     setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
   }
 
-  const dialog = (close: () => void): JSX.Element => (
-    <Dialog title="Download" confirm="Download" onConfirm={save} onClose={close}>
-      <p>{children}</p>
-      <ChoiceField label="Format" options={FORMATS} value={format} onValue={setFormat} />
-    </Dialog>
-  );
   return (
-    <DialogButton class={look} dialog={dialog}>
-      Download…
+    <DialogButton label="Download…" class={look}>
+      <Dialog title="Download" confirm="Download" onConfirm={save}>
+        <p>{children}</p>
+        <ChoiceField label="Format" options={FORMATS} value={format} onValue={setFormat} />
+      </Dialog>
     </DialogButton>
   );
 }

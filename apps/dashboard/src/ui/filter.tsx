@@ -14,15 +14,17 @@ interface FilterProps {
   /** Its name in the address. */
   name: string;
   labels: Labels<string>;
+  /** What holds while the address names none of them. */
+  unset?: string;
   query: Query;
 }
 
-export function Filter({ label, name, labels, query }: FilterProps): JSX.Element {
+export function Filter({ label, name, labels, unset = "All", query }: FilterProps): JSX.Element {
   return (
     <SelectField
       label={label}
       value={chosen(labels, query[name]) ?? ""}
-      options={[["", "All"], ...Object.entries(labels)]}
+      options={[["", unset], ...Object.entries(labels)]}
       onValue={(value) => go(linkTo.here({ [name]: value, after: undefined }))}
     />
   );

@@ -23,8 +23,8 @@ export function Page({ title, part, trail, badge, lead, actions, isNarrow, child
   // No document loads between views, so nothing else tells a screen reader or the keyboard that this is a new one.
   useLayoutEffect(() => {
     if (savedScroll() === undefined) scrollTo(0, 0);
-    const [heading, field] = ["h1", "[autofocus]"].map((one) => page.current?.querySelector<HTMLElement>(one));
-    (field ?? heading)?.focus({ preventScroll: true });
+    const find = (selector: string) => page.current?.querySelector<HTMLElement>(selector);
+    (find("[autofocus]") ?? find("h1"))?.focus({ preventScroll: true });
   }, []);
 
   return (

@@ -1,9 +1,11 @@
 import type { Page } from "@compactor/client";
-import type { JSX, TargetedMouseEvent } from "preact";
+import type { ComponentChildren, JSX, TargetedMouseEvent } from "preact";
 import { linkTo } from "../routes.ts";
 import { Loaded, type LoadedProps } from "./states.tsx";
 
 export const PAGE_SIZE = 50;
+/** For the lists whose rows each cost the service further reads. */
+export const SHORT_PAGE_SIZE = 25;
 
 /** Cursors only lead on, so the tab remembers the way back: by a page's address, that of the page before it. */
 const itemOf = (address: string): string => `compactor.before.${address}`;
@@ -12,6 +14,8 @@ interface PagedProps<Data> extends LoadedProps<Data> {
   after?: string;
   /** What the link to the next page says. */
   onward?: string;
+  /** Shown in place of a page that has no items. */
+  whenEmpty?: ComponentChildren;
 }
 
 /** One page of a list, with links to the others. Its cursor is `after` in the address. */
@@ -20,7 +24,7 @@ export function Paged<Data extends Page<unknown>>(props: PagedProps<Data>): JSX.
     <Loaded load={props.load} what={props.what}>
       {(page) => (
         <>
-          {props.children(page)}
+          {page.items.length === 0 && props.whenEmpty ? props.whenEmpty : props.children(page)}
           <Pager after={props.after} next={page.next_cursor} label={props.onward ?? "Next"} />
         </>
       )}
