@@ -34,9 +34,7 @@ export class CompactorClient {
   }
 
   start(body: Api.CompactionInput, options: StartOptions = {}): Promise<Api.Run> {
-    return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/compactions", { params: { header }, body, signal })),
-    );
+    return startOnce(options, (header, signal) => this.api.POST("/compactions", { params: { header }, body, signal }));
   }
 
   /** Starts merging the nodes that are one thing under several names, and waits for that to end. */
@@ -46,27 +44,25 @@ export class CompactorClient {
 
   startNodes(body: Api.NodeRunInput, options: StartOptions = {}): Promise<Api.Run> {
     return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/compactions/nodes", { params: { header }, body, signal })),
+      this.api.POST("/compactions/nodes", { params: { header }, body, signal }),
     );
   }
 
   startApply(id: string, body: Api.ApplyInput = {}, options: StartOptions = {}): Promise<Api.Run> {
     return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/compactions/{id}/apply", { params: { path: { id }, header }, body, signal })),
+      this.api.POST("/compactions/{id}/apply", { params: { path: { id }, header }, body, signal }),
     );
   }
 
   startUndo(id: string, body: Api.UndoInput = {}, options: StartOptions = {}): Promise<Api.Run> {
     return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/compactions/{id}/undo", { params: { path: { id }, header }, body, signal })),
+      this.api.POST("/compactions/{id}/undo", { params: { path: { id }, header }, body, signal }),
     );
   }
 
   /** Waits for a run of any kind to end. */
   wait(runOrId: Api.Run | string, options: WaitOptions = {}): Promise<Api.Run> {
-    return pollUntilEnded(runOrId, options, (params, signal) =>
-      unwrap(this.api.GET("/compactions/{id}", { params, signal })),
-    );
+    return pollUntilEnded(runOrId, options, (params, signal) => this.api.GET("/compactions/{id}", { params, signal }));
   }
 
   cancel(id: string): Promise<Api.Run> {
@@ -78,12 +74,12 @@ export class CompactorClient {
   }
 
   runs(filter: Filter<"listRuns"> = {}): Listing<Api.Run> {
-    return listing((cursor) => unwrap(this.api.GET("/compactions", { params: { query: { ...filter, cursor } } })));
+    return listOf((cursor) => this.api.GET("/compactions", { params: { query: { ...filter, cursor } } }));
   }
 
   changes(id: string, filter: Filter<"listChanges"> = {}): Listing<Api.Change, Api.ChangePage> {
-    return listing((cursor) =>
-      unwrapPage(this.api.GET("/compactions/{id}/changes", { params: { path: { id }, query: { ...filter, cursor } } })),
+    return listOf((cursor) =>
+      this.api.GET("/compactions/{id}/changes", { params: { path: { id }, query: { ...filter, cursor } } }),
     );
   }
 
@@ -93,7 +89,7 @@ export class CompactorClient {
     { signal, ...query }: Omit<Filter<"listChanges">, "limit"> & Abortable = {},
   ): Promise<ReadableStream<Uint8Array>> {
     const request = { params: { path: { id }, query }, headers: { accept: mediaTypes[format] }, signal };
-    return streamOf(unwrap(this.api.GET("/compactions/{id}/changes", { ...request, parseAs: "stream" })));
+    return streamOf(this.api.GET("/compactions/{id}/changes", { ...request, parseAs: "stream" }));
   }
 
   /** As they now stand, after any exclusions, applies and undos. */
@@ -111,8 +107,8 @@ export class CompactorClient {
   }
 
   keptPairs(id: string, filter: Filter<"listKeptPairs"> = {}): Listing<Api.KeptPair> {
-    return listing((cursor) =>
-      unwrap(this.api.GET("/compactions/{id}/kept-pairs", { params: { path: { id }, query: { ...filter, cursor } } })),
+    return listOf((cursor) =>
+      this.api.GET("/compactions/{id}/kept-pairs", { params: { path: { id }, query: { ...filter, cursor } } }),
     );
   }
 
@@ -121,7 +117,7 @@ export class CompactorClient {
   }
 
   projects(filter: Filter<"listProjects"> = {}): Listing<Api.ListedProject> {
-    return listing((cursor) => unwrap(this.api.GET("/projects", { params: { query: { ...filter, cursor } } })));
+    return listOf((cursor) => this.api.GET("/projects", { params: { query: { ...filter, cursor } } }));
   }
 
   project(project: string): Promise<Api.Project> {
@@ -138,13 +134,11 @@ export class CompactorClient {
     project: string,
     { signal, ...filter }: Filter<"listProjectChanges"> & Abortable = {},
   ): Listing<Api.ProjectChange> {
-    return listing((cursor) =>
-      unwrap(
-        this.api.GET("/projects/{project}/changes", {
-          params: { path: { project }, query: { ...filter, cursor } },
-          signal,
-        }),
-      ),
+    return listOf((cursor) =>
+      this.api.GET("/projects/{project}/changes", {
+        params: { path: { project }, query: { ...filter, cursor } },
+        signal,
+      }),
     );
   }
 
@@ -169,13 +163,11 @@ export class CompactorClient {
   }
 
   edges(project: string, { signal, ...filter }: Filter<"listEdges"> & Abortable = {}): Listing<Api.Edge> {
-    return listing((cursor) =>
-      unwrapPage(
-        this.api.GET("/projects/{project}/edges", {
-          params: { path: { project }, query: { ...filter, cursor } },
-          signal,
-        }),
-      ),
+    return listOf((cursor) =>
+      this.api.GET("/projects/{project}/edges", {
+        params: { path: { project }, query: { ...filter, cursor } },
+        signal,
+      }),
     );
   }
 
@@ -185,7 +177,7 @@ export class CompactorClient {
     { signal, ...query }: Omit<Filter<"listEdges">, "limit"> & Abortable = {},
   ): Promise<ReadableStream<Uint8Array>> {
     const request = { params: { path: { project }, query }, headers: { accept: mediaTypes[format] }, signal };
-    return streamOf(unwrap(this.api.GET("/projects/{project}/edges", { ...request, parseAs: "stream" })));
+    return streamOf(this.api.GET("/projects/{project}/edges", { ...request, parseAs: "stream" }));
   }
 
   edge(project: string, id: string): Promise<Api.ResolvedEdge> {
@@ -199,18 +191,14 @@ export class CompactorClient {
     filter: Filter<"getEdgeHistory"> = {},
   ): Listing<Api.ProjectChange, Api.EdgeHistory> {
     const path = { project, id };
-    return listing((cursor) =>
-      unwrap(
-        this.api.GET("/projects/{project}/edges/{id}/history", { params: { path, query: { ...filter, cursor } } }),
-      ),
+    return listOf((cursor) =>
+      this.api.GET("/projects/{project}/edges/{id}/history", { params: { path, query: { ...filter, cursor } } }),
     );
   }
 
   reviews(project: string, filter: Filter<"listReviews"> = {}): Listing<Api.Review> {
-    return listing((cursor) =>
-      unwrap(
-        this.api.GET("/projects/{project}/reviews", { params: { path: { project }, query: { ...filter, cursor } } }),
-      ),
+    return listOf((cursor) =>
+      this.api.GET("/projects/{project}/reviews", { params: { path: { project }, query: { ...filter, cursor } } }),
     );
   }
 
@@ -219,10 +207,8 @@ export class CompactorClient {
   }
 
   decisions(project: string, filter: Filter<"listDecisions"> = {}): Listing<Api.ListedDecision> {
-    return listing((cursor) =>
-      unwrap(
-        this.api.GET("/projects/{project}/decisions", { params: { path: { project }, query: { ...filter, cursor } } }),
-      ),
+    return listOf((cursor) =>
+      this.api.GET("/projects/{project}/decisions", { params: { path: { project }, query: { ...filter, cursor } } }),
     );
   }
 
@@ -236,28 +222,24 @@ export class CompactorClient {
 
   /** Starts one operation over many projects. */
   startSweep(body: Api.SweepInput, options: StartOptions = {}): Promise<Api.Sweep> {
-    return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/sweeps", { params: { header }, body, signal })),
-    );
+    return startOnce(options, (header, signal) => this.api.POST("/sweeps", { params: { header }, body, signal }));
   }
 
   startSweepApply(id: string, body: Api.SweepFollowUpInput = {}, options: StartOptions = {}): Promise<Api.Sweep> {
     return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/sweeps/{id}/apply", { params: { path: { id }, header }, body, signal })),
+      this.api.POST("/sweeps/{id}/apply", { params: { path: { id }, header }, body, signal }),
     );
   }
 
   startSweepUndo(id: string, body: Api.SweepFollowUpInput = {}, options: StartOptions = {}): Promise<Api.Sweep> {
     return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/sweeps/{id}/undo", { params: { path: { id }, header }, body, signal })),
+      this.api.POST("/sweeps/{id}/undo", { params: { path: { id }, header }, body, signal }),
     );
   }
 
   /** A project that failed is no error: read the sweep's `outcomes`. */
   waitForSweep(sweepOrId: Api.Sweep | string, options: WaitOptions<Api.Sweep> = {}): Promise<Api.Sweep> {
-    return pollUntilEnded(sweepOrId, options, (params, signal) =>
-      unwrap(this.api.GET("/sweeps/{id}", { params, signal })),
-    );
+    return pollUntilEnded(sweepOrId, options, (params, signal) => this.api.GET("/sweeps/{id}", { params, signal }));
   }
 
   cancelSweep(id: string): Promise<Api.Sweep> {
@@ -269,17 +251,17 @@ export class CompactorClient {
   }
 
   sweeps(filter: Filter<"listSweeps"> = {}): Listing<Api.Sweep> {
-    return listing((cursor) => unwrap(this.api.GET("/sweeps", { params: { query: { ...filter, cursor } } })));
+    return listOf((cursor) => this.api.GET("/sweeps", { params: { query: { ...filter, cursor } } }));
   }
 
   sweptProjects(id: string, filter: Filter<"listSweptProjects"> = {}): Listing<Api.SweptProject> {
-    return listing((cursor) =>
-      unwrap(this.api.GET("/sweeps/{id}/projects", { params: { path: { id }, query: { ...filter, cursor } } })),
+    return listOf((cursor) =>
+      this.api.GET("/sweeps/{id}/projects", { params: { path: { id }, query: { ...filter, cursor } } }),
     );
   }
 
   schedules(filter: Filter<"listSchedules"> = {}): Listing<Api.Schedule> {
-    return listing((cursor) => unwrap(this.api.GET("/schedules", { params: { query: { ...filter, cursor } } })));
+    return listOf((cursor) => this.api.GET("/schedules", { params: { query: { ...filter, cursor } } }));
   }
 
   schedule(name: string): Promise<Api.Schedule> {
@@ -299,7 +281,7 @@ export class CompactorClient {
   /** Returns the firing that is under way, if there is one. */
   fireSchedule(name: string, options: StartOptions = {}): Promise<Api.Sweep> {
     return startOnce(options, (header, signal) =>
-      unwrap(this.api.POST("/schedules/{name}/fire", { params: { path: { name }, header }, signal })),
+      this.api.POST("/schedules/{name}/fire", { params: { path: { name }, header }, signal }),
     );
   }
 
@@ -318,10 +300,12 @@ export class CompactorClient {
 }
 
 /** A list that can also be exported is text only when `Accept` asks for that. */
-async function unwrapPage<Page extends object>(call: Promise<Answer<Page | string>>): Promise<Page> {
-  return (await unwrap(call)) as Page;
+function listOf<Whole extends Api.Page<unknown>>(
+  get: (cursor?: string) => Promise<Answer<Whole | string>>,
+): Listing<Whole["items"][number], Whole> {
+  return listing(async (cursor) => (await unwrap(get(cursor))) as Whole);
 }
 
-async function streamOf(body: Promise<ReadableStream<Uint8Array> | null>): Promise<ReadableStream<Uint8Array>> {
-  return (await body) ?? new Blob().stream();
+async function streamOf(call: Promise<Answer<ReadableStream<Uint8Array> | null>>): Promise<ReadableStream<Uint8Array>> {
+  return (await unwrap(call)) ?? new Blob().stream();
 }
