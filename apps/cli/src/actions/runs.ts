@@ -1,40 +1,22 @@
-import type { CompactorClient, Run } from "@compactor/client";
+import type { CompactorClient, Run, Sweep } from "@compactor/client";
 import { InvalidInput, nodeRunInputOf } from "@compactor/contract";
 import { type Flags, type OutputFlags, optionsFrom } from "../commands/flags.ts";
 import type { Context } from "../context.ts";
-import { EXIT } from "../exit.ts";
-import { compactionInput } from "../remote/compaction-input.ts";
+import { compactionInput, sweepOfAllProjects, sweepOptionsFrom } from "../remote/compaction-input.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
-import { follow } from "../remote/follow.ts";
-import { followOrCancel } from "../remote/follow-or-cancel.ts";
-import { showRun } from "../remote/show-run.ts";
-import { findSweep, followSweep, showSweep } from "../remote/show-sweep.ts";
+import { carryOut, type Kind, RUN, SWEEP } from "../remote/operations.ts";
+import { findSweep } from "../remote/show-sweep.ts";
 import { tell } from "../terminal/text.ts";
-import { carryOutSweep, sweepOfAllProjects, sweepOptionsFrom } from "./sweeps.ts";
 
 type RunFlags = RemoteFlags & OutputFlags & { wait: boolean };
 
-/** Whoever presses Ctrl-C on a run that is removing edges wants it to stop, not to go on unseen. */
-function followOrCancelRun(client: CompactorClient, started: Run, interrupted: AbortSignal): Promise<Run> {
-  return followOrCancel("run", started, interrupted, {
-    follow: (run, signal) => follow(client, run, signal),
-    cancel: (id) => client.cancel(id),
-  });
-}
-
-/** Starting is never interrupted: a run whose id we did not learn could not be cancelled. */
-async function carryOut(
+function carryOutRun(
   flags: RunFlags,
   context: Context,
   start: (client: CompactorClient) => Promise<Run>,
 ): Promise<void> {
-  const { interrupted } = context;
   const client = connect(flags, context);
-  interrupted.throwIfAborted();
-  const started = await start(client);
-  const run = flags.wait ? await followOrCancelRun(client, started, interrupted) : started;
-  if (flags.wait && run.status !== "succeeded") process.exitCode = interrupted.reason?.exitCode ?? EXIT.failed;
-  await showRun(client, run, flags);
+  return carryOut(RUN, client, flags, context.interrupted, () => start(client));
 }
 
 type StartFlags = RunFlags & { project: string; allProjects?: boolean };
@@ -47,7 +29,7 @@ function refuseFlags(flags: Flags, problem: string): void {
 function sweepAll(flags: StartFlags, context: Context, nodes_only?: true): Promise<void> {
   const sweep = { ...sweepOfAllProjects(flags), nodes_only };
   const client = connect(flags, context);
-  return carryOutSweep(client, flags, context.interrupted, () => client.startSweep(sweep));
+  return carryOut(SWEEP, client, flags, context.interrupted, () => client.startSweep(sweep));
 }
 
 /** Applies or undoes a sweep. False if the id is no sweep's. */
@@ -65,7 +47,7 @@ async function followUpSweep(
   const ofOneRun = optionsFrom(flags, ["exclude", "expected_changes", "edge", "keep_apart", "force"]);
   refuseFlags(ofOneRun, "needs the id of a run, and this is a sweep's");
   const start = kind === "apply" ? client.startSweepApply : client.startSweepUndo;
-  await carryOutSweep(client, flags, context.interrupted, () => start.call(client, id, { projects: flags.project }));
+  await carryOut(SWEEP, client, flags, context.interrupted, () => start.call(client, id, { projects: flags.project }));
   return true;
 }
 
@@ -73,14 +55,14 @@ export function compact(flags: StartFlags, context: Context): Promise<void> {
   if (flags.allProjects) return sweepAll(flags, context);
   refuseFlags(sweepOptionsFrom(flags), "needs --all-projects");
   const input = compactionInput(flags.project, flags);
-  return carryOut(flags, context, (client) => client.start(input));
+  return carryOutRun(flags, context, (client) => client.start(input));
 }
 
 export function mergeNodes(flags: StartFlags, context: Context): Promise<void> {
   if (flags.allProjects) return sweepAll(flags, context, true);
   refuseFlags(sweepOptionsFrom(flags), "needs --all-projects");
   const input = nodeRunInputOf(compactionInput(flags.project, flags));
-  return carryOut(flags, context, (client) => client.startNodes(input));
+  return carryOutRun(flags, context, (client) => client.startNodes(input));
 }
 
 export async function apply(
@@ -90,7 +72,7 @@ export async function apply(
 ): Promise<void> {
   if (await followUpSweep("apply", id, flags, context)) return;
   const input = { exclude_edge_ids: flags.exclude, expected_changes: flags.expectedChanges };
-  return carryOut(flags, context, (client) => client.startApply(id, input));
+  return carryOutRun(flags, context, (client) => client.startApply(id, input));
 }
 
 export async function undo(
@@ -101,17 +83,15 @@ export async function undo(
   if (await followUpSweep("undo", id, flags, context)) return;
   if (flags.force && !flags.edge) throw new InvalidInput("--force", "needs --edge, which names the edge to bring back");
   const input = { edge_ids: flags.edge, keep_apart: flags.keepApart, force: flags.force };
-  return carryOut(flags, context, (client) => client.startUndo(id, input));
+  return carryOutRun(flags, context, (client) => client.startUndo(id, input));
 }
 
 export async function cancel(id: string, flags: RemoteFlags & OutputFlags, context: Context): Promise<void> {
   const client = connect(flags, context, context.interrupted);
-  if (await findSweep(client, id)) {
-    const sweep = await followSweep(client, await client.cancelSweep(id), context.interrupted);
-    if (sweep.status !== "canceled") tell("The sweep ended before it could be cancelled.");
-    return showSweep(client, sweep, flags);
+  async function stop<Work extends Run | Sweep>(kind: Kind<Work>): Promise<void> {
+    const ended = await kind.follow(client, await kind.cancel(client, id), context.interrupted);
+    if (ended.status !== "canceled") tell(`The ${kind.noun} ended before it could be cancelled.`);
+    await kind.show(client, ended, flags);
   }
-  const run = await follow(client, await client.cancel(id), context.interrupted);
-  if (run.status !== "canceled") tell("The run ended before it could be cancelled.");
-  await showRun(client, run, flags);
+  return (await findSweep(client, id)) ? stop(SWEEP) : stop(RUN);
 }

@@ -4,8 +4,8 @@ import { type Flags, type OutputFlags, optionsFrom } from "../commands/flags.ts"
 import type { Context } from "../context.ts";
 import { compactionOptionsFrom } from "../remote/compaction-input.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
+import { carryOut, SWEEP } from "../remote/operations.ts";
 import { minute, print, printJson, shorten, table } from "../terminal/text.ts";
-import { carryOutSweep } from "./sweeps.ts";
 
 type ScheduleFlags = RemoteFlags &
   OutputFlags & { project?: string[]; allProjects?: boolean; replace?: boolean; wait: boolean };
@@ -73,7 +73,7 @@ export async function schedule(name: string | undefined, flags: ScheduleFlags, c
   }
   if (action === "fire") {
     const patient = connect(flags, context);
-    return carryOutSweep(patient, flags, context.interrupted, () => patient.fireSchedule(name));
+    return carryOut(SWEEP, patient, flags, context.interrupted, () => patient.fireSchedule(name));
   }
   if (action === "pause") await client.pauseSchedule(name);
   if (action === "resume") await client.resumeSchedule(name);

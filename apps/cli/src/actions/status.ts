@@ -4,9 +4,8 @@ import type { OutputFlags } from "../commands/flags.ts";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit.ts";
 import { connect, type RemoteFlags } from "../remote/connect.ts";
-import { follow } from "../remote/follow.ts";
-import { showRun } from "../remote/show-run.ts";
-import { findSweep, followSweep, showSweep, wentWell } from "../remote/show-sweep.ts";
+import { type Kind, RUN, SWEEP } from "../remote/operations.ts";
+import { findSweep } from "../remote/show-sweep.ts";
 import { changesIn } from "../terminal/summary.ts";
 import { describeOutcomes } from "../terminal/sweep-summary.ts";
 import { minute, number, print, printJson, table } from "../terminal/text.ts";
@@ -57,14 +56,11 @@ export async function status(id: string | undefined, flags: StatusFlags, context
   const client = connect(flags, context, context.interrupted);
   if (id === undefined && flags.wait) throw new InvalidInput("--wait", "needs the id of a run or a sweep");
   if (id === undefined) return overview(client, flags);
-  const sweep = await findSweep(client, id);
-  if (sweep) {
-    const seen = flags.wait ? await followSweep(client, sweep, context.interrupted) : sweep;
-    if (flags.wait && !wentWell(seen)) process.exitCode = EXIT.failed;
-    return showSweep(client, seen, flags);
+  async function show<Work>(kind: Kind<Work>, found: Work): Promise<void> {
+    const seen = flags.wait ? await kind.follow(client, found, context.interrupted) : found;
+    if (flags.wait && !kind.wentWell(seen)) process.exitCode = EXIT.failed;
+    await kind.show(client, seen, flags);
   }
-  const found = await client.run(id);
-  const run = flags.wait ? await follow(client, found, context.interrupted) : found;
-  if (flags.wait && run.status !== "succeeded") process.exitCode = EXIT.failed;
-  await showRun(client, run, flags);
+  const sweep = await findSweep(client, id);
+  return sweep ? show(SWEEP, sweep) : show(RUN, await client.run(id));
 }

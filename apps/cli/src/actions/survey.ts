@@ -1,12 +1,12 @@
 import { generateKey } from "@compactor/api";
 import { CompactorClient } from "@compactor/client";
-
 import type { OutputFlags } from "../commands/flags.ts";
 import type { Context } from "../context.ts";
 import { withCleanup } from "../local/cleanup.ts";
 import { startLocalService } from "../local/service.ts";
+import { sweepOfAllProjects } from "../remote/compaction-input.ts";
+import { carryOut, SWEEP } from "../remote/operations.ts";
 import { tell } from "../terminal/text.ts";
-import { carryOutSweep, sweepOfAllProjects } from "./sweeps.ts";
 
 /** Only this command calls the API, with a key of its own. */
 const PRIVATE_API = { HOST: undefined, PORT: "0", WORKER_PORT: undefined, API_KEYS_FILE: undefined };
@@ -26,7 +26,7 @@ export function survey(flags: OutputFlags & { dataDir: string }, context: Contex
   return withCleanup(async (defer) => {
     const { url, stopped } = await startLocalService(options, context, defer);
     const client = new CompactorClient({ url, apiKey: key });
-    const surveyed = carryOutSweep(client, { ...flags, wait: true }, interrupted, () => client.startSweep(sweep));
+    const surveyed = carryOut(SWEEP, client, { ...flags, wait: true }, interrupted, () => client.startSweep(sweep));
     await Promise.race([surveyed, stopped]);
     tell("Nothing was changed. To read or apply the plans, start the service with the same settings: compactor dev");
   });

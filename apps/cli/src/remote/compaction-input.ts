@@ -1,4 +1,11 @@
-import { type CompactionInput, compactionOptions, parseCompactionInput } from "@compactor/contract";
+import {
+  type CompactionInput,
+  compactionOptions,
+  parseCompactionInput,
+  parseSweepInput,
+  type SweepInput,
+  sweepOptions,
+} from "@compactor/contract";
 import { type Flags, NONE, optionsFrom } from "../commands/flags.ts";
 
 /** Only those that were given. */
@@ -16,4 +23,12 @@ export function compactionInput(project: string, flags: Flags): CompactionInput 
   const input = { project, ...compactionOptionsFrom(flags) };
   parseCompactionInput(input);
   return input;
+}
+
+/** The options that were given for the sweep itself, as opposed to each of its runs. */
+export const sweepOptionsFrom = (flags: Flags): Flags => optionsFrom(flags, Object.keys(sweepOptions));
+
+/** Checked by the API's own parser, before anything is started. */
+export function sweepOfAllProjects(flags: Flags): SweepInput {
+  return parseSweepInput({ ...sweepOptionsFrom(flags), projects: "all", input: compactionOptionsFrom(flags) });
 }

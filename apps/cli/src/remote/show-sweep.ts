@@ -27,8 +27,6 @@ export function followSweep(client: CompactorClient, sweep: Sweep, signal?: Abor
   });
 }
 
-export const wentWell = ({ status, outcomes }: Sweep): boolean => status === "succeeded" && outcomes.failed === 0;
-
 function nextSteps(sweep: Sweep): string[] {
   const { id, kind, input, finished_at, undoable_until } = sweep;
   if (finished_at === null) return [`Follow it with: compactor status ${id} --wait`];
