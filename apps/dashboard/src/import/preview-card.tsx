@@ -1,7 +1,7 @@
 import type { ImportResult } from "@compactor/client";
 import type { JSX } from "preact";
 import { useAction } from "../api/use-action.ts";
-import { endInWords, isSet } from "../pairs/dates.ts";
+import { endWordOf, isSet } from "../pairs/dates.ts";
 import { SelectField } from "../ui/fields.tsx";
 import { count, day, number } from "../ui/format.ts";
 import { ErrorNotice, Notice } from "../ui/notice.tsx";
@@ -101,7 +101,7 @@ function FirstEdges({ result: { first_edges = [], other_columns } }: { result: I
             )}
             <p class="dates">
               {isSet(t_valid) && <span>true from {day(t_valid)}</span>}
-              {isSet(t_invalid) && <span>{endInWords(t_invalid)}</span>}
+              {isSet(t_invalid) && <span>{`${endWordOf(t_invalid)} ${day(t_invalid)}`}</span>}
               {deleted_at && <span class="caution">stored as deleted</span>}
             </p>
           </li>

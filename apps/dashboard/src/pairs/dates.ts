@@ -1,5 +1,3 @@
-import { day } from "../ui/format.ts";
-
 /** Programs write epoch 0 or the year 1 for a time that they have not set, and no run takes those for dates. */
 export const isSet = (time: string | null | undefined): time is string =>
   !!time && !/^(1970-01-01T00:00:00Z$|000[01]-)/.test(time);
@@ -8,6 +6,3 @@ export const hasEnded = (end: string | null): boolean => isSet(end) && Date.pars
 
 /** The word that goes before an end's date. */
 export const endWordOf = (end: string | null): string => (hasEnded(end) ? "ended" : "true until");
-
-export const endInWords = (end: string | null | undefined): string =>
-  isSet(end) ? `${endWordOf(end)} ${day(end)}` : "";

@@ -21,15 +21,13 @@ function describe({ run, live, removed, isPlan }: Point): string {
   return `${titleOf(run)}, ${moment(run.created_at)}: ${count(live, "live edge")}, ${fate}`;
 }
 
-export function EdgeChart({
-  runs,
-  known,
-  liveNow,
-}: {
+interface EdgeChartProps {
   runs: Run[];
   known: Run[];
   liveNow?: number;
-}): JSX.Element | null {
+}
+
+export function EdgeChart({ runs, known, liveNow }: EdgeChartProps): JSX.Element | null {
   const points = historyOf(runs, known);
   if (points.length === 0) return null;
   const top = roundUp(Math.max(...points.map(({ live }) => live), liveNow ?? 0));

@@ -27,19 +27,18 @@ export function DecisionsPage({ project, query: { after } }: { project: string; 
   const load = useLoad(() => api().decisions(project, { limit: PAGE_SIZE }).page(after), [after]);
   const [withdrawing, setWithdrawing] = useState<ListedDecision>();
   const mayWrite = useMayWrite();
+  const empty = (
+    <Empty title="No decisions">They come from the review queue, and from undos that keep edges apart.</Empty>
+  );
   return (
     <ProjectFrame project={project} part="Decisions">
       <p class="muted">
         What people have decided, newest first. Each holds until the words of one of its edges change.
       </p>
-      <Paged load={load} what="decisions" after={after}>
+      <Paged load={load} what="decisions" after={after} whenEmpty={empty}>
         {({ items }) => (
           <>
-            {items.length === 0 ? (
-              <Empty title="No decisions">They come from the review queue, and from undos that keep edges apart.</Empty>
-            ) : (
-              <h2 class="unseen">Decided pairs</h2>
-            )}
+            <h2 class="unseen">Decided pairs</h2>
             {items.map((decision) => (
               <DecisionCard key={decision.id} decision={decision}>
                 {mayWrite && (

@@ -9,7 +9,7 @@ import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { count, moment, number } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { isAboutNodes, isPartialPlan, type Tally, total } from "./outcome.ts";
-import { applyVerbOf, TallyList } from "./tally-list.tsx";
+import { TallyList } from "./tally-list.tsx";
 import { KeepApartField, TickAllDialog } from "./untick-dialogs.tsx";
 import type { Ticks } from "./use-ticks.ts";
 
@@ -74,7 +74,7 @@ export function ApplyBar({ run, ticked, unticked, ticks, isOvertaken }: ApplyBar
               This applies every ticked change, whatever the page or filter. In{" "}
               <bdi class="name">{run.input.project}</bdi> it will:
             </p>
-            <TallyList tally={ticked} isAboutNodes={isAboutNodes(run)} verbOf={applyVerbOf} />
+            <TallyList tally={ticked} isAboutNodes={isAboutNodes(run)} />
           </div>
           {ticks.error && <Notice tone="danger">Your last tick or untick was not stored.</Notice>}
           {isPartialPlan(run) && <Notice tone="warning">The run stopped early, so its plan may not be whole.</Notice>}

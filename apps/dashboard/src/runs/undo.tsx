@@ -12,7 +12,7 @@ import { count, moment } from "../ui/format.ts";
 import { ErrorNotice, Notice } from "../ui/notice.tsx";
 import { isAboutNodes, minus, type Tally, tallyOfOne, tallyWhere, total } from "./outcome.ts";
 import { RunLink } from "./run-link.tsx";
-import { TallyList, undoVerbOf } from "./tally-list.tsx";
+import { TallyList } from "./tally-list.tsx";
 
 export function UndoBar({ run, applied }: { run: Run; applied: Tally }): JSX.Element {
   return (
@@ -69,7 +69,7 @@ function UndoDialog({ run, tally: applied, change }: UndoDialogProps): JSX.Eleme
           <p>
             In <bdi class="name">{run.input.project}</bdi> this will:
           </p>
-          <TallyList tally={tally} isAboutNodes={isAboutNodes(run)} verbOf={undoVerbOf} />
+          <TallyList tally={tally} isAboutNodes={isAboutNodes(run)} isUndo />
           <p class="muted">Each is checked first, and skipped if its fact has since been corrected or deleted.</p>
         </div>
       )}

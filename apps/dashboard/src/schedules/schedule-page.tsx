@@ -5,6 +5,7 @@ import { fieldFaultOf, problemOf } from "../api/errors.ts";
 import { api, useMayWrite, useSession } from "../api/session.ts";
 import { useError } from "../api/use-action.ts";
 import { useLoad } from "../api/use-load.ts";
+import { binder } from "../options/binding.tsx";
 import { asksClaude, draftOf, optionsOf } from "../options/draft.ts";
 import { OptionFields } from "../options/option-fields.tsx";
 import { TotalLimitFields, totalLimitsOf, typedLimitsOf } from "../options/total-limits.tsx";
@@ -73,6 +74,7 @@ function ScheduleForm({ stored, onReload }: { stored: Schedule | null; onReload(
   const [isForAll, setForAll] = useState(given.projects === "all");
   const [list, setList] = useState(listOf(given.projects === "all" ? [] : given.projects));
   const [draft, setDraft] = useState(draftOf(given.input, given.merge_nodes));
+  const bind = binder(draft, setDraft);
   const [limits, setLimits] = useState(typedLimitsOf(given));
   const [skips, setSkips] = useState(given.skip_unchanged === true);
   const [isAsking, setAsking] = useState(false);
@@ -163,12 +165,7 @@ function ScheduleForm({ stored, onReload }: { stored: Schedule | null; onReload(
               onValue={setList}
             />
           )}
-          <ChoiceField
-            label="What to do"
-            options={MODES}
-            value={draft.dry_run}
-            onValue={(dry_run) => setDraft({ ...draft, dry_run })}
-          />
+          <ChoiceField label="What to do" options={MODES} {...bind("dry_run")} />
           <CheckField
             label="Pass over unchanged projects"
             hint="Those in which a run could find nothing new."

@@ -7,7 +7,7 @@ import { useLoad } from "../api/use-load.ts";
 import { go, linkTo } from "../routes.ts";
 import { listedBefore } from "../runs/aftermath.ts";
 import { isInUndoWindow, isUnderWay, minus, type Tally, tallyOf, total } from "../runs/outcome.ts";
-import { applyVerbOf, TallyList, undoVerbOf } from "../runs/tally-list.tsx";
+import { TallyList } from "../runs/tally-list.tsx";
 import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { count, moment } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
@@ -103,7 +103,7 @@ function FollowUpDialog({ sweep, tally }: { sweep: Sweep; tally: Tally }): JSX.E
     >
       <div>
         <p>In all of this sweep's projects, whatever the page or filter, it will at most:</p>
-        <TallyList tally={tally} isAboutNodes={sweep.kind === "nodes"} verbOf={isApply ? applyVerbOf : undoVerbOf} />
+        <TallyList tally={tally} isAboutNodes={sweep.kind === "nodes"} isUndo={!isApply} />
       </div>
       <p class="muted">
         {isApply

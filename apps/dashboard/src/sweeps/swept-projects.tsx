@@ -12,13 +12,8 @@ import { Empty } from "../ui/states.tsx";
 import { Table } from "../ui/table.tsx";
 import { OUTCOMES, type Outcome } from "./wording.ts";
 
-const CHOICES = {
-  ...(Object.fromEntries(Object.entries(OUTCOMES).map(([outcome, [label]]) => [outcome, label])) as Record<
-    Outcome,
-    string
-  >),
-  has_reviews: "To review",
-};
+const LABELS = Object.fromEntries(Object.entries(OUTCOMES).map(([outcome, [label]]) => [outcome, label]));
+const CHOICES = { ...(LABELS as Record<Outcome, string>), has_reviews: "To review" };
 
 export function SweptProjects({ sweep, query }: { sweep: Sweep; query: Query }): JSX.Element {
   const choice = chosen(CHOICES, query.outcome);

@@ -51,7 +51,7 @@ function Pager({ after, next, label }: { after?: string; next: string | null; la
   }
 
   return (
-    <nav class="pager" aria-label="Pages">
+    <nav class="actions" aria-label="Pages">
       {after && (
         <a class="button" href={back ?? linkTo.here({ after: undefined })} onClick={showTop}>
           {back ? "Previous" : "First page"}
