@@ -1,5 +1,5 @@
 import { countSweeps, type RunTotals, readRunTotals, type SweepCount } from "@compactor/ledger";
-import { Counter, collectDefaultMetrics, Gauge, type GaugeConfiguration, Histogram, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Services } from "./services.ts";
 
 const stages = { exact: "exact_deduped", stale: "stale_gc", semantic: "semantic_merged" } as const;
@@ -34,11 +34,7 @@ export class Metrics {
 /** These come from the database, so every API process reports the same. */
 function storedFigures(totals: RunTotals[] | undefined, sweeps: SweepCount[] = []): Registry {
   const registry = new Registry();
-  const metric = (
-    name: string,
-    help: string,
-    ...labelNames: string[]
-  ): Omit<GaugeConfiguration<string>, "collect"> => ({
+  const metric = (name: string, help: string, ...labelNames: string[]) => ({
     name: `compactor_${name}`,
     help,
     labelNames,
@@ -54,10 +50,8 @@ function storedFigures(totals: RunTotals[] | undefined, sweeps: SweepCount[] = [
   const removed = new Counter(metric("edges_removed_total", "Edges that runs removed.", "stage"));
   const restored = new Counter(metric("edges_restored_total", "Edges that undos restored.", "stage"));
   for (const delivery of ["pending", "failed"] as const) {
-    undelivered.set(
-      { delivery },
-      totals.reduce((sum, row) => sum + row[`${delivery}_audits`], 0),
-    );
+    const audits = totals.reduce((sum, row) => sum + row[`${delivery}_audits`], 0);
+    undelivered.set({ delivery }, audits);
   }
   for (const row of totals) {
     runs.set({ kind: row.kind, status: row.status }, row.runs);

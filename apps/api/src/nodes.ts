@@ -33,11 +33,13 @@ export class CurrentNodes {
   ): Promise<Pick<Decision, "ends_at" | "warnings">> {
     nodesOf(store);
     const { census } = await CurrentNodes.read(store, project, [decision]);
-    const [keep, drop] = [decision.keep_id, decision.drop_id].map((id) => {
+    const ownerOf = (id: string): number | null => {
       const node = census.find(id);
       if (!node) throw notFound(`node ${JSON.stringify(id)} on a live edge of this project`);
       return node.owner;
-    });
+    };
+    const keep = ownerOf(decision.keep_id);
+    const drop = ownerOf(decision.drop_id);
     const message = "No run will merge these while their edges have more than one owner.";
     const isBarred = decision.verdict === "same" && (keep === null || keep !== drop);
     return { ends_at: null, warnings: isBarred ? [{ code: "owners_differ", message }] : [] };

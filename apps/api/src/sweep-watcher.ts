@@ -41,10 +41,6 @@ export class SweepWatcher {
 
   constructor(private readonly services: Services) {}
 
-  private find(id: string): Promise<SweepRow | undefined> {
-    return this.services.transaction((tx) => findSweep(tx, { id }));
-  }
-
   /** Looking at an unfinished sweep ends it, if its workflow is gone. */
   async observe(sweep: SweepRow): Promise<SweepRow> {
     if (sweep.finished_at !== null) return sweep;
@@ -55,10 +51,11 @@ export class SweepWatcher {
   /** Returns when the sweep has ended, the time is up, the caller has left, or the API stops. */
   async waitFor(sweep: SweepRow, seconds: number, hasLeft: () => boolean): Promise<SweepRow> {
     const until = Date.now() + seconds * 1000;
-    for (let current = sweep; ; current = (await this.find(sweep.id)) ?? current) {
+    for (let current = sweep; ; ) {
       const seen = await this.observe(current);
       if (seen.finished_at !== null || Date.now() >= until || this.services.runs.isStopped || hasLeft()) return seen;
       await sleep(Math.min(POLL_MS, until - Date.now()));
+      current = (await this.services.transaction((tx) => findSweep(tx, { id: sweep.id }))) ?? current;
     }
   }
 
@@ -122,11 +119,8 @@ async function describeMembers(services: Services, sweep: SweepRow, members: Mem
   const reviews = await countWaitingReviews(services, projects);
   return members.map(({ project, outcome, refusal }) => {
     const own = runs.filter((run) => run.project === project);
-    const {
-      exact_deduped = 0,
-      stale_gc = 0,
-      semantic_merged = 0,
-    } = own.find(({ input }) => input.subject !== "nodes")?.audit ?? {};
+    const onEdges = own.find(({ input }) => input.subject !== "nodes");
+    const { exact_deduped = 0, stale_gc = 0, semantic_merged = 0 } = onEdges?.audit ?? {};
     return {
       project,
       outcome,

@@ -38,7 +38,7 @@ export async function pageOf<Item>(request: ListRequest, read: Read<Item>): Prom
 }
 
 /** Only a first page that has a sequel pays for `count`. Its cursors carry the total on to the later pages. */
-export async function pageWithTotal<Item>(
+async function pageWithTotal<Item>(
   request: ListRequest,
   read: Read<Item>,
   count: () => Promise<number>,

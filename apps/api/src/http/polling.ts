@@ -4,6 +4,19 @@ import Type, { type TSchema } from "typebox";
 import { answer } from "../spec/answers.ts";
 import { Strict } from "./validation.ts";
 
+/** The part of a route's schema that starts a run or a sweep. */
+export function starting<Schema extends TSchema>(noun: string, answered: string, schema: Schema) {
+  const key = Type.String({
+    minLength: 1,
+    maxLength: 512,
+    description: `A repeat of the request gets the same ${noun}.`,
+  });
+  return {
+    headers: Type.Object({ "idempotency-key": Type.Optional(key) }),
+    response: { 202: answer(answered, schema, { Location: { type: "string", description: "Where to poll it." } }) },
+  };
+}
+
 /** The part of a route's schema that polls a run or a sweep. */
 export function polling<Schema extends TSchema>(noun: string, schema: Schema) {
   const headers = {

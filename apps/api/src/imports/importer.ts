@@ -71,12 +71,8 @@ async function refuseClashes(repeats: AsyncIterable<IncomingRow[]>): Promise<voi
   clashes.refuseAny();
 }
 
-function warningsOf({
-  overridden: { count, lines },
-  weakenedSurvivors,
-  mergedNames,
-  probablyStored,
-}: Stored): Notice[] {
+function warningsOf({ overridden, weakenedSurvivors, mergedNames, probablyStored }: Stored): Notice[] {
+  const { count, lines } = overridden;
   const warnings: Notice[] = [];
   if (probablyStored > 0) {
     const message = `Rows without an id that are probably there already, and would be added again: ${probablyStored}. A stored edge has their words.`;

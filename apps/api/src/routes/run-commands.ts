@@ -21,8 +21,8 @@ import {
 import { requirePrice } from "@compactor/runtime";
 import { nodesOf, requireFit } from "@compactor/store";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import Type from "typebox";
 import { projectInBody, runInPath } from "../access/subjects.ts";
+import { starting } from "../http/polling.ts";
 import type { ProblemCode } from "../http/problems.ts";
 import { requesterOf } from "../requester.ts";
 import { presentRun } from "../run-watcher.ts";
@@ -30,14 +30,7 @@ import type { Services } from "../services.ts";
 import { answer } from "../spec/answers.ts";
 import { type Api, RunPath } from "./api.ts";
 
-const starting = {
-  headers: Type.Object({
-    "idempotency-key": Type.Optional(
-      Type.String({ minLength: 1, maxLength: 512, description: "A repeat of the request gets the same run." }),
-    ),
-  }),
-  response: { 202: answer("The new run.", Run, { Location: { type: "string", description: "Where to poll it." } }) },
-};
+const startingRun = starting("run", "The new run.", Run);
 
 const whenStarting: ProblemCode[] = ["compaction_in_progress", "idempotency_key_reused", "temporal_unavailable"];
 const whenUsingPlan: ProblemCode[] = ["not_found", "undo_window_closed", "table_mismatch", "unknown_edge_ids"];
@@ -61,7 +54,7 @@ export function runCommandRoutes(api: Api, services: Services): void {
   api.post("/compactions", {
     config: { access: { needs: "write", to: projectInBody } },
     schema: {
-      ...starting,
+      ...startingRun,
       operationId: "startCompaction",
       summary: "Start a compaction",
       body: CompactionInput,
@@ -79,7 +72,7 @@ export function runCommandRoutes(api: Api, services: Services): void {
   api.post("/compactions/nodes", {
     config: { access: { needs: "write", to: projectInBody } },
     schema: {
-      ...starting,
+      ...startingRun,
       operationId: "startNodeRun",
       summary: "Start merging the nodes that are one thing under several names",
       description: "A merge moves edges and rewrites no fact. The next compaction finds the copies that it uncovers.",
@@ -97,7 +90,7 @@ export function runCommandRoutes(api: Api, services: Services): void {
   api.post("/compactions/:id/apply", {
     config: { access: { needs: "write", to: run } },
     schema: {
-      ...starting,
+      ...startingRun,
       operationId: "applyRun",
       summary: "Carry out a run's unapplied plan",
       description: "Each change is checked again first. Claude is asked nothing. To take it back, undo the new run.",
@@ -132,7 +125,7 @@ export function runCommandRoutes(api: Api, services: Services): void {
   api.post("/compactions/:id/undo", {
     config: { access: { needs: "write", to: run } },
     schema: {
-      ...starting,
+      ...startingRun,
       operationId: "undoRun",
       summary: "Revert a run, or some of its changes",
       params: RunPath,

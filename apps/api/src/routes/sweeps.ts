@@ -19,7 +19,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import Type from "typebox";
 import { projectsInBody, projectsOfList, sweepInPath } from "../access/subjects.ts";
 import { pageOf, paging } from "../http/lists.ts";
-import { polled, polling } from "../http/polling.ts";
+import { polled, polling, starting } from "../http/polling.ts";
 import type { ProblemCode } from "../http/problems.ts";
 import { Strict } from "../http/validation.ts";
 import { requesterOf } from "../requester.ts";
@@ -30,15 +30,7 @@ import type { Api } from "./api.ts";
 
 const SweepPath = Type.Object({ id: Text({ description: "The sweep." }) });
 
-/** The part of a route's schema that all routes which start a sweep share. */
-export const startingSweep = {
-  headers: Type.Object({
-    "idempotency-key": Type.Optional(
-      Type.String({ minLength: 1, maxLength: 512, description: "A repeat of the request gets the same sweep." }),
-    ),
-  }),
-  response: { 202: answer("The sweep.", Sweep, { Location: { type: "string", description: "Where to poll it." } }) },
-};
+export const startingSweep = starting("sweep", "The sweep.", Sweep);
 
 const whenStarting: ProblemCode[] = ["idempotency_key_reused", "temporal_unavailable"];
 const whenFollowingUp: ProblemCode[] = ["not_found", "compaction_in_progress", "undo_window_closed", "table_mismatch"];
