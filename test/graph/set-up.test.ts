@@ -69,6 +69,16 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(findings[4].what).toContain(`${project} 301`);
   });
 
+  // Neo4j's indexes are shared by all tests, so none can be dropped there.
+  test.runIf(product === "FalkorDB")("doctor names the missing indexes that a merge of nodes needs", async () => {
+    const { owner, project } = await seed(product, url);
+    for (const type of ["MENTIONS", "HAS_MEMBER"]) {
+      await owner.driver.send("GRAPH.QUERY", project, `DROP INDEX FOR ()-[n:${type}]-() ON (n.uuid)`);
+    }
+    const indexes = (await findingsOf(`${url}/${project}`)).find(({ check }) => check === "indexes");
+    expect(indexes).toMatchObject({ level: "warning", what: expect.stringMatching(/MENTIONS.uuid.*HAS_MEMBER.uuid/) });
+  });
+
   test.runIf(product === "FalkorDB")("doctor tells a user who may only read", async () => {
     const { owner, project } = await seed(product, url);
     await owner.driver.send("ACL", "SETUSER", project, "on", ">word", "~*", "+@all", "-graph.query");
