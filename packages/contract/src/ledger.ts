@@ -45,11 +45,10 @@ export type Decider = Static<typeof Decider>;
 
 const Similarity = OrNull(Type.Number({ description: "The cosine of the two vectors." }));
 
-export const SurvivorChange = Type.Object(
+const SurvivorChange = Type.Object(
   { stage: ChangeStage, survivor_id: OrNull(Type.String()) },
   { title: "SurvivorChange", description: "With the flag `chain`: the change that drops the survivor." },
 );
-export type SurvivorChange = Static<typeof SurvivorChange>;
 
 export const Change = Type.Object(
   {

@@ -100,7 +100,8 @@ export class Columns {
     if (layout === this.#noted) return;
     this.#noted = layout;
     for (const field of FIELDS) {
-      const [key, known = []] = [keys[layout.at[field] ?? -1], this.used[field]];
+      const key = keys[layout.at[field] ?? -1];
+      const known = this.used[field] ?? [];
       if (key !== undefined && known.length < KEYS_NOTED && !known.includes(key)) this.used[field] = [...known, key];
     }
     for (const index of layout.others) if (this.others.size < OTHERS_NOTED) this.others.add(keys[index] as string);

@@ -44,6 +44,15 @@ export function recheckBatch(changes: ChangeToCheck[], { edges, busy }: Locks, t
   const batch: BatchToApply = { cleared: [], skips: [], waiting: 0, updates: [] };
   const survivors = new Survivors();
   const heldUp = new Set(busy);
+
+  function whyNot(change: ChangeToCheck, edge: LockedEdge, survivor: LockedEdge | undefined): SkipReason | null {
+    if (change.survivor_id === null) return whyNotErase(change, edge, policy);
+    const difference = whyEdgesDiffer(change, edge, survivor);
+    if (difference) return difference;
+    if (change.stage === "end") return whyNotEnd(change, edge, edges, terms);
+    return whyNotMerge(change, survivors.redated(edge), survivors.redated(survivor as LockedEdge), policy, decisions);
+  }
+
   for (const change of changes) {
     const { seq, edge_id, survivor_id } = change;
     if (heldUp.size > 0 && [...edgeIdsOf([change], decisions)].some((id) => heldUp.has(id))) {
@@ -59,19 +68,7 @@ export function recheckBatch(changes: ChangeToCheck[], { edges, busy }: Locks, t
       batch.skips.push({ seq, reason: "edge_missing" });
       continue;
     }
-    const reason =
-      survivor_id === null
-        ? whyNotErase(change, edge, policy)
-        : (whyEdgesDiffer(change, edge, survivor) ??
-          (change.stage === "end"
-            ? whyNotEnd(change, edge, edges, terms)
-            : whyNotMerge(
-                change,
-                survivors.redated(edge),
-                survivors.redated(survivor as LockedEdge),
-                policy,
-                decisions,
-              )));
+    const reason = whyNot(change, edge, survivor);
     if (reason) {
       batch.skips.push({ seq, reason });
       continue;

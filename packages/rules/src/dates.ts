@@ -43,7 +43,7 @@ export function barredByDates(
 }
 
 /** A merge never shortens a fact, and one that has not begun merges only with one that begins at the same time. */
-export function barredByPeriods(keep: Period, drop: Period, policy: DatePolicy): DateBar | null {
+function barredByPeriods(keep: Period, drop: Period, policy: DatePolicy): DateBar | null {
   if (policy.keepHistory && keep.t_invalid !== drop.t_invalid) return "separate_periods";
   if (endsBefore(keep.t_invalid, drop.t_invalid)) return "would_shorten";
   const isToCome = ({ t_valid }: Period): boolean => t_valid !== null && isBefore(policy.asOf, t_valid);

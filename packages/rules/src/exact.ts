@@ -51,11 +51,8 @@ export class CopyPlacer {
     const kept = this.groups.get(key);
     if (!kept) {
       this.groups.set(key, new CopiesThatStay(copy, policy));
-      counts.keptApart(
-        copy.traits,
-        newest.traits,
-        this.whyNot({ stored: newest, planned: newest }, copy, timeline, policy) === null,
-      );
+      const onlyByFields = this.whyNot({ stored: newest, planned: newest }, copy, timeline, policy) === null;
+      counts.keptApart(copy.traits, newest.traits, onlyByFields);
       return {};
     }
     const placement = this.placeAmong(kept, copy, timeline);

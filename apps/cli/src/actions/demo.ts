@@ -1,12 +1,12 @@
 import { readFile } from "node:fs/promises";
-import type { CompactionInput, Edge, KeptPair, Run } from "@compactor/client";
+import type { CompactionInput, Edge, KeptPair } from "@compactor/client";
 import { packageFile, readClaudeSettings } from "@compactor/runtime";
 import type { Context } from "../context.ts";
 import { EXIT } from "../exit.ts";
 import { withScratch } from "../files/scratch.ts";
 import { withThrowawayService } from "../local/throwaway.ts";
 import { follow } from "../remote/follow.ts";
-import { readReport } from "../remote/report.ts";
+import { type Report, readReport } from "../remote/report.ts";
 import { describe, describeKeptPair } from "../terminal/examples.ts";
 import { describeTier2, summarize } from "../terminal/summary.ts";
 import { count, print } from "../terminal/text.ts";
@@ -45,26 +45,19 @@ export async function demo(context: Context): Promise<void> {
 
   await withScratch(({ servers }) =>
     withThrowawayService(servers, context, async (client, signal) => {
-      const compact = async (options: Omit<CompactionInput, "project">): Promise<Run> => {
+      const compact = async (options: Omit<CompactionInput, "project">): Promise<Report> => {
         const run = await follow(client, await client.start({ project, ...options }), signal);
         if (run.status !== "succeeded") process.exitCode = EXIT.failed;
-        return run;
+        return readReport(client, run, EVERY_EXAMPLE);
       };
       const { inserted } = await client.importEdges(project, await readFile(sample), { signal });
       print(`Loaded ${count(inserted, "edge")} of an assistant's memory from ${sample}.`, "");
-      print(
-        ...summarize(
-          await readReport(client, await compact(hasKey ? { tier: 2, end_replaced: true } : {}), EVERY_EXAMPLE),
-        ),
-      );
+      const report = await compact(hasKey ? { tier: 2, end_replaced: true } : {});
+      print(...summarize(report));
       print(...describeOwnedCopies(await client.edges(project).all()));
       if (hasKey) return;
 
-      const estimate = await readReport(
-        client,
-        await compact({ tier: 2, dry_run: true, max_llm_calls: 0 }),
-        EVERY_EXAMPLE,
-      );
+      const estimate = await compact({ tier: 2, dry_run: true, max_llm_calls: 0 });
       if (estimate.run.status !== "succeeded") return print("", ...summarize(estimate));
       const pairs = estimate.kept
         .filter(({ stage, reason }) => stage === "semantic" && reason !== "different_numbers")

@@ -24,7 +24,7 @@ function bytesOf(value: unknown): number {
   return Object.entries(value).reduce((sum, [key, part]) => sum + key.length + bytesOf(part), 0);
 }
 
-/** Takes the rows of a query that asked for one more than `limit`, or those that `takeForPage` took. */
+/** Takes the rows of a query that asked for one more than `limit`, or those that `queryPage` read. */
 export function sliceOf<Item>(rows: Item[], { limit }: Paging, positionOf: (item: Item) => unknown): Slice<Item> {
   let count = 0;
   for (let bytes = 0; count < Math.min(limit, rows.length) && bytes < PAGE_BYTES; count++)
@@ -33,19 +33,20 @@ export function sliceOf<Item>(rows: Item[], { limit }: Paging, positionOf: (item
   return { items: rows.slice(0, count), next: last === undefined ? null : String(positionOf(last)) };
 }
 
-/** Reads only as far as `sliceOf` needs: the items of a page, and one more to show that the list goes on. */
-export async function takeForPage<Item>(items: AsyncIterable<Item>, limit = Infinity): Promise<Item[]> {
-  const taken: Item[] = [];
+/**
+ * For a statement whose rows hold facts. Reads only as far as `sliceOf` needs: the rows of a page, and one more to show
+ * that the list goes on. Give them to `sliceOf` as they are.
+ */
+export async function queryPage<Row>(tx: Tx, statement: SQL): Promise<Row[]> {
+  const rows: Row[] = [];
   let bytes = 0;
-  for await (const item of items) {
-    if (taken.push(item) > limit || bytes >= PAGE_BYTES) break;
-    bytes += bytesOf(item);
+  for await (const row of queryLazily<Row>(tx, statement)) {
+    rows.push(row);
+    if (bytes >= PAGE_BYTES) break;
+    bytes += bytesOf(row);
   }
-  return taken;
+  return rows;
 }
-
-/** For a statement whose rows hold facts. Give its rows to `sliceOf` as they are. */
-export const queryPage = <Row>(tx: Tx, statement: SQL): Promise<Row[]> => takeForPage(queryLazily<Row>(tx, statement));
 
 export function mapSlice<From, To>({ items, next }: Slice<From>, convert: (item: From) => To): Slice<To> {
   return { items: items.map(convert), next };

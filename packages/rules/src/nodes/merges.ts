@@ -102,10 +102,8 @@ function rankOf(sameAs: Map<Node, Node[]>): Map<Node, number> {
   const depthOf = (node: Node): number => Number(depths.get(node));
   for (const node of nodes) {
     const fuller = (sameAs.get(node) ?? []).filter((other) => isFuller(other.spelling, node.spelling));
-    depths.set(
-      node,
-      fuller.reduce((depth, other) => Math.max(depth, depthOf(other) + 1), 0),
-    );
+    const depth = fuller.reduce((deepest, other) => Math.max(deepest, depthOf(other) + 1), 0);
+    depths.set(node, depth);
   }
   nodes.sort((a, b) => depthOf(a) - depthOf(b) || byEdges(a, b));
   return new Map(nodes.map((node, place) => [node, place]));

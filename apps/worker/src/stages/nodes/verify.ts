@@ -42,7 +42,8 @@ export async function verifyNodes(
     .map((pair): KeptNodes => ({ ...pair, outcome: "different", explanation: null, reason: "decided_distinct" }));
 
   const findings: NodeFinding[] = [];
-  for (let [round, questions] = [1, open.filter((pair) => !isApart(pair))]; ; round++) {
+  let questions = open.filter((pair) => !isApart(pair));
+  for (let round = 1; ; round++) {
     const total = findings.length + questions.length;
     for (let start = 0; start < questions.length; start += QUESTIONS_AT_ONCE) {
       ports.signal.throwIfAborted();

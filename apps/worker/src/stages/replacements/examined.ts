@@ -28,18 +28,12 @@ export class Examined {
     const settings = hash("sha1", JSON.stringify([PROMPT_HASHES, judge.model, run.edge_table]));
     for (const subject of subjects) {
       for (const copy of subject.copies) {
-        const key = hash(
-          "sha1",
-          JSON.stringify([settings, subject.key, copy.wording.hash, copy.id, copy.created_at]),
-          "base64",
-        );
+        const identity = JSON.stringify([settings, subject.key, copy.wording.hash, copy.id, copy.created_at]);
+        const key = hash("sha1", identity, "base64");
         const leads = run.input.rescan ? undefined : stored.get(key);
         stored.delete(key);
-        if (leads)
-          examined.leads.set(
-            copy,
-            leads.flatMap((lead) => subject.wordings.get(lead) ?? []),
-          );
+        const wordings = leads?.flatMap((lead) => subject.wordings.get(lead) ?? []);
+        if (wordings) examined.leads.set(copy, wordings);
         else {
           examined.unexamined.add(copy);
           examined.keys.set(copy, key);
