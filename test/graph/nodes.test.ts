@@ -294,6 +294,22 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(await call("dump")).toEqual(before);
   });
 
+  test.for([
+    ["Episodic", "MENTIONS"],
+    ["Community", "HAS_MEMBER"],
+  ])("one %s node that points at both entities points at the survivor once", async ([label, type]) => {
+    const graph = await given(firm);
+    const holder = `(p:${label} {uuid: $project + '/holder', group_id: $project})`;
+    for (const name of [FULL, "IBM"]) {
+      await graph.on(name, `MERGE ${holder} CREATE (p)-[:${type} {uuid: $uuid + ' pointer', group_id: $project}]->(e)`);
+    }
+    const before = await graph.dump();
+    const run = await graph.merge();
+    expect(Object.values(await graph.ends(type))).toEqual([` → ${FULL}`]);
+    await graph.undo(run);
+    expect(await graph.dump()).toEqual(before);
+  });
+
   test("the real Graphiti removes a survivor with the one episode that named both entities", async () => {
     const graphiti = startGraphiti(owner.url, "0.31");
     onTestFinished(graphiti.stop);
