@@ -1,13 +1,16 @@
 import {
   beginSweepIfQueued,
   DatabaseError,
+  holdIfNotStopped,
   insertFollowUpMembers,
   insertMembers,
   putUnfinishedFirst,
   type Slice,
   type SweepRow,
+  type Work,
 } from "@compactor/ledger";
 import { requireSameTable, requireSweep } from "@compactor/runs";
+import { Failure } from "@compactor/runtime";
 import { type EdgeStore, nodesOf, requireFit } from "@compactor/store";
 import { faultOf } from "../run/faults.ts";
 import type { Services } from "../services.ts";
@@ -23,7 +26,10 @@ export async function listMembers(services: Services, id: string, signal: AbortS
   if (sweep.ending) return;
   const store = await services.store.open(database);
   requireSameTable(sweep, store.fingerprint, "Sweep");
-  if (sweep.parent_id !== null) return database.longTransaction((tx) => insertFollowUpMembers(tx, sweep), { signal });
+  if (sweep.parent_id !== null) {
+    const insert = unlessStopped(id, (tx) => insertFollowUpMembers(tx, sweep));
+    return database.longTransaction(insert, { signal });
+  }
 
   const { input, merge_nodes, nodes_only } = sweep.definition;
   if (merge_nodes || nodes_only) nodesOf(store);
@@ -33,9 +39,20 @@ export async function listMembers(services: Services, id: string, signal: AbortS
     signal.throwIfAborted();
     const isLarge = await areLarge(store, projects, limits.smallProjectEdges);
     const members = projects.map((project, at) => ({ project, place: place++, is_large: isLarge[at] ?? true }));
-    await database.transaction((tx) => insertMembers(tx, id, members));
+    await database.transaction(unlessStopped(id, (tx) => insertMembers(tx, id, members)));
   }
   if (sweep.schedule !== null) await database.longTransaction((tx) => putUnfinishedFirst(tx, sweep), { signal });
+}
+
+/**
+ * A project that joined a sweep after its end would wait for ever, so the insert is rolled back then. The check comes
+ * last, so that a long insert does not hold up a cancel.
+ */
+function unlessStopped(id: string, insert: Work<void>): Work<void> {
+  return async (tx) => {
+    await insert(tx);
+    if (!(await holdIfNotStopped(tx, id))) throw new Failure("sweep_ended", `Sweep ${id} has been stopped.`);
+  };
 }
 
 /** A named project gets its run even if it has no edges, so that a misspelt name shows as a warning. */

@@ -79,6 +79,12 @@ export async function stopSweep(tx: Tx, id: string, ending: SweepEnding): Promis
     .where(and(eq(sweeps.id, id), isNull(sweeps.ending)));
 }
 
+/** Keeps the sweep from being stopped until this transaction ends. False if it already is. */
+export async function holdIfNotStopped(tx: Tx, id: string): Promise<boolean> {
+  const held = await tx.select({ ending: sweeps.ending }).from(sweeps).where(eq(sweeps.id, id)).for("share");
+  return held[0]?.ending === null;
+}
+
 /** The request was refused, so the same `Idempotency-Key` may try again. */
 export async function freeSweepKey(tx: Tx, id: string): Promise<void> {
   await tx.update(sweeps).set({ idempotency_key: null }).where(eq(sweeps.id, id));
