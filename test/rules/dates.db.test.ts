@@ -239,6 +239,14 @@ describe.concurrent("a run that fields keep from merging", () => {
     );
   });
 
+  test.for(["user_id", "patient_id"])("names %s in either tier, and never advises to ignore it", async (owner) => {
+    const { run } = await given(["a", "b"].map((id) => paid(id, 40, { attributes: { [owner]: id } })));
+    const done = await run({ tier: 2 });
+    for (const code of ["kept_by_field", "not_compared"]) {
+      expect(warningOf(done, code)).toMatch(new RegExp(`: "${owner}" \\(1\\)\\.$`));
+    }
+  });
+
   test("tells two long decimals apart", async () => {
     const { project, run } = await given([paid("a", 1), paid("b", 2)]);
     await service.sql`update compactor.edges set attributes = jsonb_build_object('amount', 1 + (attributes -> 'amount')::numeric * 1e-18)

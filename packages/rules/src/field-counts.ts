@@ -1,16 +1,20 @@
 import { hash } from "node:crypto";
-import { plainName } from "./field-names.ts";
+import { isIdName, isKnownOwnerName, plainName } from "./field-names.ts";
 import type { FieldRules } from "./fields.ts";
 import type { Traits } from "./traits.ts";
 
 /** Keys that differ on every edge would make the counts as long as the project. */
 const FIELDS_COUNTED = 100;
 
+/** Whoever took the advice to ignore an owner would merge one person's facts into another's. */
+const mayAdviseIgnoring = (rules: FieldRules, name: string): boolean =>
+  rules.canIgnore(name) && !isKnownOwnerName(name) && !isIdName(name);
+
 /** What the other fields did in one stage of a run, as numbers of edges by name. */
 export class FieldCounts {
   readonly kept = new Map<string, number>();
   readonly differing = new Map<string, number>();
-  /** Those of the fields in `kept` for which `ignore_fields` would change the result. */
+  /** Those of the fields in `kept` for which `ignore_fields` would change the result, and that name no owner. */
   readonly worthIgnoring = new Set<string>();
 
   constructor(private readonly rules: FieldRules) {}
@@ -18,7 +22,8 @@ export class FieldCounts {
   /** Counts one edge whose fields keep it from `other`. `onlyByFields` is false if its dates would do so too. */
   keptApart(edge: Traits, other: Traits, onlyByFields: boolean): void {
     const names = this.rules.keepingApart(other, edge);
-    const wouldMerge = onlyByFields && edge.match === other.match && names.every((name) => this.rules.canIgnore(name));
+    const wouldMerge =
+      onlyByFields && edge.match === other.match && names.every((name) => mayAdviseIgnoring(this.rules, name));
     for (const name of names) this.keptBy(name, 1, wouldMerge);
   }
 
@@ -80,7 +85,7 @@ export class UncomparedEdges {
         const absent = sizes.reduce((rest, size) => rest - size, edges);
         const uncompared = edges - sizes.reduce((most, size) => Math.max(most, size), absent);
         const name = String(this.names.get(key));
-        if (uncompared > 0) counts.keptBy(name, uncompared, this.rules.canIgnore(name));
+        if (uncompared > 0) counts.keptBy(name, uncompared, mayAdviseIgnoring(this.rules, name));
       }
     }
   }

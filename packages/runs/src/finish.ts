@@ -130,6 +130,6 @@ function stateThatCounts({ kind, status, input }: RunRow): ChangeState {
 function skipWarning(count: number): Notice {
   return {
     code: "changes_skipped",
-    message: `Changes skipped: ${count}. List the changes with state=skipped for the reasons.`,
+    message: `Changes skipped: ${count}. The run's list of changes gives the reason for each.`,
   };
 }

@@ -105,8 +105,12 @@ export function addRemoteCommands(program: Command, context: Context): void {
   )
     .argument("<run>", "the run or sweep that made the plan")
     .option(...ONLY_PROJECT)
-    .option("--exclude <edge-id>", "leave this edge, or node, in place; may be repeated", repeatable)
-    .option("--expected-changes <n>", "refuse unless this many changes are planned and not left out", wholeNumber)
+    .option("--exclude <edge-id>", "of a run: leave this edge, or node, in place; may be repeated", repeatable)
+    .option(
+      "--expected-changes <n>",
+      "of a run: refuse unless this many changes are planned and not left out",
+      wholeNumber,
+    )
     .option(...NO_WAIT)
     .addHelpText("after", CTRL_C)
     .action(async (id, flags) => (await runs()).apply(id, flags, context));
@@ -114,8 +118,8 @@ export function addRemoteCommands(program: Command, context: Context): void {
   const undo = command("undo", "take back a run or a sweep", "Bring back the edges that a run or a sweep dropped.")
     .argument("<run>", "the run or sweep that changed the edges")
     .option(...ONLY_PROJECT)
-    .option("--edge <edge-id>", "bring back only this edge, or node; may be repeated", repeatable)
-    .option("--keep-apart", "never merge these pairs again (default with --edge)")
+    .option("--edge <edge-id>", "of a run: bring back only this edge, or node; may be repeated", repeatable)
+    .option("--keep-apart", "of a run: never merge these pairs again (default with --edge)")
     .option("--no-keep-apart", "let a later run merge them again")
     .option("--force", "with --edge: bring it back although its survivor, source or project has changed or gone")
     .option(...NO_WAIT)

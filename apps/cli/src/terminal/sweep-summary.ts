@@ -47,7 +47,9 @@ function headline(sweep: Sweep): string {
   const { nodes_merged } = sweep.details;
   const isOnNodes =
     sweep.kind === "nodes" || (sweep.parent_id !== null && nodes_merged > 0 && nodes_merged === changesIn(sweep));
-  return `${count(projectsIn(sweep), "project")}: ${state}${describeOutcome(sweep, isOnNodes, true)}`;
+  // The edges of a project that was passed over are not counted.
+  const isWhole = sweep.outcomes.unchanged === 0;
+  return `${count(projectsIn(sweep), "project")}: ${state}${describeOutcome(sweep, isOnNodes, isWhole)}`;
 }
 
 function section(title: string, { projects, hasMore }: Sample, say: (project: SweptProject) => string): string[] {
@@ -65,7 +67,8 @@ export function summarizeSweep({ sweep, mostRemoved, withReviews, byOutcome }: S
   const totals = Object.entries(countsOf(sweep)).filter(([, total]) => total > 0);
   const changed = mostRemoved.projects.filter((one) => edgesIn(one) + nodesIn(one) > 0);
   const mayHaveAsked = parent_id === null && (input.tier === 2 || kind === "nodes" || merge_nodes);
-  const why = ({ error }: SweptProject): string => inFlagSpelling(error?.message ?? "");
+  const why = ({ error, runs }: SweptProject): string =>
+    inFlagSpelling(error?.message ?? "") + (error?.code === "too_many_changes" ? ` Run ${runs.at(-1)?.id}` : "");
   const notes = [
     ...(mayHaveAsked ? describeTier2(sweep) : []),
     ...describeWarnings(warnings),

@@ -70,7 +70,9 @@ function UndoDialog({ run, tally: applied, change }: UndoDialogProps): JSX.Eleme
             In <bdi class="name">{run.input.project}</bdi> this will:
           </p>
           <TallyList tally={tally} isAboutNodes={isAboutNodes(run)} isUndo />
-          <p class="muted">Each is checked first, and skipped if its fact has since been corrected or deleted.</p>
+          {!force && (
+            <p class="muted">Each is checked first, and skipped if its fact has since been corrected or deleted.</p>
+          )}
         </div>
       )}
       {blockers.length > 0 && (
@@ -120,7 +122,11 @@ function UndoDialog({ run, tally: applied, change }: UndoDialogProps): JSX.Eleme
           onValue={setForce}
         />
       )}
-      {tally.end > 0 && <p class="muted">Taking back an end also withdraws the decision behind it.</p>}
+      {tally.end > 0 && (
+        <p class="muted">
+          No later run ends the fact again. If a person decided on its end, that decision is withdrawn.
+        </p>
+      )}
       {tally.stale > 0 && <p class="muted">The next run erases ended facts again, unless its options say otherwise.</p>}
     </Dialog>
   );
