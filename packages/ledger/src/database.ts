@@ -71,9 +71,8 @@ export class Database {
     );
     signal?.addEventListener("abort", closeIfOpen);
     try {
-      const result = await begin(client, { statementMs: LONG_STATEMENT_MS, lockMs: 60_000, idleMs }, (tx, pid) => {
+      const result = await begin(client, { statementMs: LONG_STATEMENT_MS, lockMs: 60_000, idleMs }, work, (pid) => {
         backend = pid;
-        return work(tx);
       });
       if (state === "open" && this.spares.length < MOST_SPARES) {
         state = "spare";

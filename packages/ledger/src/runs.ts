@@ -47,12 +47,16 @@ export async function beginIfQueued(tx: Tx, id: string, workflowRunId: string | 
     .where(and(eq(runs.id, id), eq(runs.status, "queued")));
 }
 
-/** Fences out every earlier attempt, having waited for any transaction of theirs that holds the run. */
-export async function claimIfLatest(tx: Tx, id: string, fence: number): Promise<RunRow | undefined> {
+/**
+ * Fences out every earlier attempt, having waited for any transaction of theirs that holds the run. With `from`, only
+ * if the run is still at that fence.
+ */
+export async function claimIfLatest(tx: Tx, id: string, fence: number, from?: number): Promise<RunRow | undefined> {
+  const isDue = from === undefined ? lt(runs.fence, fence) : eq(runs.fence, from);
   const [row] = await tx
     .update(runs)
     .set({ fence })
-    .where(and(eq(runs.id, id), lt(runs.fence, fence), isNull(runs.finished_at)))
+    .where(and(eq(runs.id, id), isDue, isNull(runs.finished_at)))
     .returning();
   return row;
 }

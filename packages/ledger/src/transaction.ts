@@ -16,23 +16,31 @@ export interface Timeouts {
 export async function begin<Result>(
   client: Sql,
   { statementMs, lockMs, idleMs }: Timeouts,
-  work: (tx: Tx, pid: number) => Promise<Result>,
+  work: Work<Result>,
+  onBackend?: (pid: number) => void,
 ): Promise<Result> {
   let thrownByWork: unknown;
   try {
     const { result } = await client.begin("isolation level read committed", async (connection) => {
       const tx = txOn(connection, client);
       // No other timeout stops a server that is sending rows to a client that has stopped reading: tcp_user_timeout does.
-      const [session] = await connection.unsafe<{ pid: number }[]>(`select pg_backend_pid() as pid,
+      const settings = connection.unsafe<{ pid: number }[]>(`select pg_backend_pid() as pid,
         set_config('application_name', '${APPLICATION}', true),
         set_config('statement_timeout', '${Math.ceil(statementMs)}', true),
         set_config('lock_timeout', '${Math.ceil(lockMs)}', true),
         set_config('idle_in_transaction_session_timeout', '${Math.ceil(idleMs)}', true),
         case when version() ~* 'linux' then set_config('tcp_user_timeout', '${Math.ceil(idleMs)}', true) end,
         ${fixedSettings}`);
+      // The work's first statement goes out behind this one, which saves a round trip. If this fails, so does that.
+      settings.execute().then(
+        ([session]) => onBackend?.(Number(session?.pid)),
+        () => {},
+      );
       try {
-        return { result: await work(tx, Number(session?.pid)) };
+        return { result: await work(tx) };
       } catch (error) {
+        // If the settings failed, theirs is the error that names the cause.
+        await settings;
         thrownByWork = error;
         throw error;
       }

@@ -114,8 +114,10 @@ function finishIfSettled(
         },
         skipped > 0 ? [skipWarning(skipped)] : [],
       );
-      await discardScanPieces(tx, run.number);
-      await discardKeptEvents(tx, run.number);
+      if (run.input.tier === 2) {
+        await discardScanPieces(tx, run.number);
+        await discardKeptEvents(tx, run.number);
+      }
     }
     return requireRun(tx, id);
   });

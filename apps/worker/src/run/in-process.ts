@@ -1,4 +1,4 @@
-import { claimIfLatest, holdIfClaimed, type Run, type RunRow, type Work } from "@compactor/ledger";
+import { claimIfLatest, type Run, type RunRow, type Work } from "@compactor/ledger";
 import type { Heartbeat } from "@compactor/runs";
 import type { Services } from "../services.ts";
 import type { AllPorts } from "../stages/ports.ts";
@@ -44,9 +44,9 @@ export async function carryOutRun(services: Services, id: string, options: Carry
       const previous = fence;
       const next = Math.max(place * ATTEMPTS_PER_STEP, previous) + 1;
       await takeStep(services, id, step, options, async (tx) => {
-        if (!(await holdIfClaimed(tx, { id, fence: previous }))) return undefined;
-        fence = next;
-        return claimIfLatest(tx, id, next);
+        const claimed = await claimIfLatest(tx, id, next, previous);
+        if (claimed) fence = next;
+        return claimed;
       });
     }
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { ChangeStage } from "@compactor/contract";
 import type { Pair, Period } from "@compactor/rules";
-import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { eq, type SQL, sql } from "drizzle-orm";
 import { query, type Tx } from "../connection.ts";
 import { changes, keptPairs } from "../schema.ts";
 import { textArray, toInstant } from "../values.ts";
@@ -8,9 +8,10 @@ import { insertPairs, pairColumns, rowOfEdges } from "./pair.ts";
 
 /** A retried stage replaces what it planned before. */
 export async function discardPlan(tx: Tx, run: number, stages: ChangeStage[]): Promise<void> {
-  for (const table of [changes, keptPairs]) {
-    await tx.delete(table).where(and(eq(table.run, run), inArray(table.stage, stages)));
-  }
+  const isOfStages = sql`run = ${run} and stage = any(${textArray(stages)})`;
+  await tx.execute(
+    sql`with kept as (delete from ${keptPairs} where ${isOfStages}) delete from ${changes} where ${isOfStages}`,
+  );
 }
 
 export function planPairs(tx: Tx, run: number, stage: ChangeStage, merges: Pair[]): Promise<void> {
