@@ -68,7 +68,7 @@ test("a fact is superseded after its warning, left out of a plan and put back, a
   const file = ndjson(
     edge("graz", "Ada lives in Graz.", { t_valid: "2019-01-01" }),
     edge("porto", "Ada lives in Porto.", { t_valid: "2023-05-01" }),
-    ...["a", "b", "c"].map((id) => edge(id, "Likes tea.", { user_id: id === "a" ? "ada" : "bo", weight: id })),
+    ...["a", "b", "c"].map((id) => edge(id, "Likes tea.", { run_id: id === "a" ? "ada" : "bo", weight: id })),
   );
   await client.importEdges("moved", file);
   const held = await compactor("decide porto supersedes graz -p moved");
@@ -79,7 +79,7 @@ test("a fact is superseded after its warning, left out of a plan and put back, a
   const { stdout } = await compactor("compact -p moved --dry-run");
   expect(stdout).toContain("1 of 5 edges would go, 1 would end");
   expect(stdout).toMatch(/~ Ada lives in Graz. \[graz\], true until 2023-05-01\n.*\n +A person decided so/);
-  expect(stdout).toMatch(/"weight" \(1\). --match-also.*\n.*"user_id" \(1\).*in --ignore-fields/);
+  expect(stdout).toMatch(/"weight" \(1\). --match-also.*\n.*"run_id" \(1\).*in --ignore-fields/);
   const [, plan] = /compactor apply (\S+)/.exec(stdout);
   expect(await json(`exclude ${plan} graz b`)).toEqual({ excluded: 2 });
   expect(await json(`exclude ${plan} graz --remove`)).toEqual({ excluded: 1 });

@@ -70,18 +70,18 @@ test("says so when an untick was not stored, and ticks the box again", async () 
 });
 
 test("names the fields that kept edges apart or differ, and plans again with them", async () => {
-  const owned = (id, user_id, locale) => ({ id, attributes: { user_id, locale } });
-  const project = await projectOf([owned("a", "ada", "de"), owned("b", "bo", "de"), owned("c", "bo", "pt")]);
+  const said = (id, run_id, locale) => ({ id, attributes: { run_id, locale } });
+  const project = await projectOf([said("a", "monday", "de"), said("b", "friday", "de"), said("c", "friday", "pt")]);
   const run = await api.client.compact({ project, dry_run: true, ignore_fields: ["locale"] });
   const { press, confirm, shows, field } = await open(`/runs/${run.id}`);
-  await shows(/user_id.*ignore_fields.*differ in a field: locale \(1 merge\).*match_also/);
+  await shows(/run_id.*ignore_fields.*differ in a field: locale \(1 merge\).*match_also/);
 
   await press("Plan with them apart…");
-  await field("Fields that need not agree").fill(" user_id ");
+  await field("Fields that need not agree").fill(" run_id ");
   await confirm("Start");
-  await shows("differ in a field: user_id (1 merge)");
+  await shows("differ in a field: run_id (1 merge)");
   const [again] = await api.client.runs({ project }).all();
-  expect(again.input).toMatchObject({ match_also: ["locale"], ignore_fields: ["user_id"] });
+  expect(again.input).toMatchObject({ match_also: ["locale"], ignore_fields: ["run_id"] });
 });
 
 test("keeps events and differing fields apart by default, until both rules are turned off", async () => {
