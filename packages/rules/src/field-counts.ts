@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { isIdName, isKnownOwnerName, plainName } from "./field-names.ts";
+import { mayNameOwner, plainName } from "./field-names.ts";
 import type { FieldRules } from "./fields.ts";
 import type { Traits } from "./traits.ts";
 
@@ -7,8 +7,7 @@ import type { Traits } from "./traits.ts";
 const FIELDS_COUNTED = 100;
 
 /** Whoever took the advice to ignore an owner would merge one person's facts into another's. */
-const mayAdviseIgnoring = (rules: FieldRules, name: string): boolean =>
-  rules.canIgnore(name) && !isKnownOwnerName(name) && !isIdName(name);
+const mayAdviseIgnoring = (rules: FieldRules, name: string): boolean => rules.canIgnore(name) && !mayNameOwner(name);
 
 /** What the other fields did in one stage of a run, as numbers of edges by name. */
 export class FieldCounts {

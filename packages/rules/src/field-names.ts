@@ -54,10 +54,13 @@ const holderName = whole(`${anyOf("user agent tenant")}(?:id|uuid|name)?`);
 export const isHolderName = (name: string): boolean => holderName.test(ownName(name));
 
 /** Whether the field is the id of anything but the place that the fact came from, and so may be an owner's. */
-export function isIdName(name: string): boolean {
+function isIdName(name: string): boolean {
   const words = name.split(/[\s_.-]+|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
   return /^(?:uu)?id$/.test(words.at(-1) ?? "") && !origins.test(words.at(-2) ?? "");
 }
+
+/** Whether the field could say whose memory it is, as `user_id` or `patient_id` does. */
+export const mayNameOwner = (name: string): boolean => isKnownOwnerName(name) || isIdName(name);
 
 const withdrawn = anyOf("invalidated expired deleted archived retracted superseded");
 const denying = anyOf(`invalid negated ${withdrawn}`);

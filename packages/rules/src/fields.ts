@@ -4,10 +4,9 @@ import {
   bookkeepingOf,
   isDegreeName,
   isHolderName,
-  isIdName,
-  isKnownOwnerName,
   isMarked,
   isMarkName,
+  mayNameOwner,
   plainName,
   saysRetired,
 } from "./field-names.ts";
@@ -126,7 +125,7 @@ export class FieldRules {
       choice: this.choiceFor(name),
       bookkeeping: bookkeepingOf(name),
       isMark: isMarkName(name),
-      mayBeOwner: isKnownOwnerName(name) || isIdName(name),
+      mayBeOwner: mayNameOwner(name),
       isHolder: isHolderName(name),
     };
     this.roles.set(name, role);

@@ -1,5 +1,5 @@
 import type { FieldChoice } from "@compactor/contract";
-import { isIdName, isKnownOwnerName } from "@compactor/rules";
+import { isKnownOwnerName, mayNameOwner } from "@compactor/rules";
 import type { Problem } from "@compactor/store";
 import type { Column } from "./catalog.ts";
 import { type Field, fields, type TableDescription } from "./description.ts";
@@ -125,7 +125,7 @@ function ownNumberIn({ id, project }: Mapped, unmapped: Column[]): Column | unde
 
 /** A table's generated column is made from others, which are compared themselves. A view's may come from anywhere. */
 function isAboutRow(column: Column, ownNumber: Column | undefined, isView: boolean): boolean {
-  const mayBeOwner = isKnownOwnerName(column.name) || isIdName(column.name);
+  const mayBeOwner = mayNameOwner(column.name);
   return column === ownNumber || derivedTypes.includes(column.baseType) || (!isView && !column.writable && !mayBeOwner);
 }
 
