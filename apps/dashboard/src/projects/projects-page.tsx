@@ -14,6 +14,7 @@ import { Search } from "../ui/search.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Table } from "../ui/table.tsx";
 import { COUNTS } from "./counts.ts";
+import { ProjectCell } from "./project-cell.tsx";
 import { LastRuns, PROJECT_STATES } from "./project-states.tsx";
 
 const ORDERS = { attention: "In need of attention first" };
@@ -68,11 +69,7 @@ function ProjectTable({ projects }: { projects: ListedProject[] }): JSX.Element 
     <Table headings={["Project", ...counted, "Last run"]}>
       {projects.map(({ project, counts, ...listed }) => (
         <tr key={project}>
-          <th scope="row">
-            <a href={linkTo.project(project)} dir="auto">
-              {project}
-            </a>
-          </th>
+          <ProjectCell project={project} />
           {counts ? (
             COUNTS.map(({ name, label }) => (
               <td key={name} class={counts[name] ? "numeric" : "numeric muted"} data-label={label}>

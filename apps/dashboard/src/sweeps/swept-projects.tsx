@@ -2,6 +2,7 @@ import type { Sweep, SweptProject } from "@compactor/client";
 import type { JSX } from "preact";
 import { api } from "../api/session.ts";
 import { useLoad } from "../api/use-load.ts";
+import { ProjectCell } from "../projects/project-cell.tsx";
 import { ReviewLink } from "../projects/project-states.tsx";
 import { linkTo, type Query } from "../routes.ts";
 import { isUnderWay, outcomeOf, titleOf } from "../runs/outcome.ts";
@@ -44,11 +45,7 @@ function ProjectTable({ items }: { items: SweptProject[] }): JSX.Element {
     <Table label="Projects" headings={["Project", "Outcome", "Runs"]}>
       {items.map(({ project, outcome, error, runs, waiting_reviews }) => (
         <tr key={project}>
-          <th scope="row">
-            <a href={linkTo.project(project)} dir="auto">
-              {project}
-            </a>
-          </th>
+          <ProjectCell project={project} />
           <td class="wide">
             <Badge status={OUTCOMES[outcome]} /> <ReviewLink project={project} pairs={waiting_reviews} />
           </td>
